@@ -1,6 +1,7 @@
 """The passages that ``static/search.js`` searches: paragraphs, statements, terms and code."""
 
 from collections.abc import Iterator, Mapping
+from itertools import product, starmap, takewhile
 from typing import Literal, TypedDict
 from urllib.parse import quote
 
@@ -40,14 +41,26 @@ def _heading_above(tag: Tag) -> str:
     return ""
 
 
+def _synonyms(meaning: Tag) -> list[str]:
+    """The terms of the glossary that share one meaning, such as "SVM" and its name in full."""
+    above = meaning.find_previous_siblings(["dt", "dd"])
+    return [text_of(entry) for entry in takewhile(lambda tag: tag.name == "dt", above)]
+
+
 def _term(entry: Tag, glossary: Page, site: Mapping[str, Page]) -> Passage:
-    """A term of the glossary leads to the passage that defines it, if one names it."""
+    """A term of the glossary leads to the passage that defines it, or else one of its synonyms.
+
+    That is sought in the section that the glossary links to, and then in the rest of its page.
+    """
     term, meaning = text_of(entry), entry.find_next_siblings("dd", limit=1)[0]
     page, target, text = glossary, entry, text_of(meaning)
     for link in meaning.select("a.internal[href]"):
         name, anchor = glossary.destination(link)
         section = site[name].anchors.get(anchor) if name in site else None
-        if section and (definition := definition_in(section, term)):
+        if section is None:
+            continue
+        places = product([section, site[name].article], [term, *_synonyms(meaning)])
+        if definition := next(filter(None, starmap(definition_in, places)), None):
             page, target, text = site[name], definition, text.removesuffix(f" {text_of(link)}.")
             break
     return Passage(

@@ -1,5 +1,7 @@
 """Search leads to the passage that defines a term, from a server and from a file."""
 
+import json
+
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
@@ -46,6 +48,14 @@ def test_every_term_of_the_glossary_comes_first(open_page, site):
     assert len(terms) > 100
     typed = [term.replace("’", "'").replace("–", "-") for term in terms]
     assert open_page("search.html").evaluate(FIRST_RESULTS, typed) == terms
+
+
+def test_no_term_leads_only_to_the_glossary(site):
+    search = BeautifulSoup((site / "search.html").read_text(encoding="utf-8"), "html.parser")
+    passages = json.loads(search.find(id="coursecode-passages").string)
+    places = {entry["title"]: entry["url"] for entry in passages if entry["kind"] == "term"}
+    assert "01-margin" in places["SVM"]
+    assert [term for term, url in places.items() if "glossary" in url] == []
 
 
 def test_other_spellings_names_and_unfinished_words_are_found(open_page):
