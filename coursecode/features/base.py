@@ -12,7 +12,7 @@ __all__ = ["FeatureMap"]
 
 
 class FeatureMap(TransformerMixin, BaseEstimator):
-    """``transform(X)`` is Φ, the dense matrix whose rows are φ(xᵢ)."""
+    """``transform(X)`` is Φ, the matrix whose rows are φ(xᵢ)."""
 
     def _rows(self, X: Any, *, fitting: bool) -> Items:
         """Rows of numbers, with the columns that ``fit`` saw."""

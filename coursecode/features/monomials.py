@@ -6,13 +6,14 @@ of total degree q have the inner product (x·z)^q / q!. Within a degree, the pur
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from coursecode.features.sparse_monomials import entries_by_row, sparse_monomials
 from coursecode.kernels import Polynomial
-from coursecode.kernels.items import Array, Items, as_rows, dense
+from coursecode.kernels.items import Array, Items, as_rows, is_sparse
 
 __all__ = ["MAX_DEGREE", "MAX_ENTRIES", "polynomial_dimension", "polynomial_features"]
 
@@ -24,14 +25,18 @@ MAX_FEATURES = 2_000_000
 MAX_DEGREE = 500
 
 
-def check_size(rows: int, features: int, degree: int = 0) -> None:
-    """Refuse a feature matrix that is too large to be worth writing out."""
-    if features > MAX_FEATURES or rows * features > MAX_ENTRIES or degree > MAX_DEGREE:
+def check_size(rows: int, features: int, degree: int = 0, entries: int | None = None) -> None:
+    """Refuse a feature matrix that is too large to be worth writing out.
+
+    ``entries`` is how many numbers it stores, if it is sparse.
+    """
+    entries = rows * features if entries is None else entries
+    if features > MAX_FEATURES or entries > MAX_ENTRIES or degree > MAX_DEGREE:
         count = f"{features:,}" if features < 10**15 else f"about 10^{math.log10(features):.0f}"
         raise ValueError(
-            f"This map would write out {rows:,} rows of {count} features. The limits are "
-            f"{MAX_FEATURES:,} features, {MAX_ENTRIES:,} numbers in all, and degree {MAX_DEGREE}. "
-            "Use the kernel itself, which never builds them."
+            f"This map would write out {rows:,} row{'s' * (rows != 1)} of {count} features. "
+            f"The limits are {MAX_FEATURES:,} features, {MAX_ENTRIES:,} numbers in all, "
+            f"and degree {MAX_DEGREE}. Use the kernel itself, which never builds them."
         )
 
 
@@ -61,12 +66,12 @@ def _steps(d: int, degree: int) -> Iterator[tuple[int, slice, slice]]:
                 target += size
 
 
-def fill(blocks: Sequence[Array], X: Items, gains: Sequence[float]) -> None:
+def _fill(blocks: Sequence[Array], X: Array, gains: Sequence[float]) -> None:
     """Given blocks[0], fill each blocks[q] with blocks[0] gains[0] ⋯ gains[q − 1] xᵐ/√m!.
 
     A block has one row for each monomial of degree q, and one column for each item.
     """
-    columns = np.ascontiguousarray(dense(X).T) if gains else X.T
+    columns = np.ascontiguousarray(X.T)
     d = columns.shape[0]
     # Each monomial's first variable, and the exponent of that variable.
     first, exponent = np.zeros(1, dtype=int), np.zeros(1)
@@ -85,15 +90,45 @@ def fill(blocks: Sequence[Array], X: Items, gains: Sequence[float]) -> None:
         first, exponent = new_first, new_exponent
 
 
-def allocate(n: int, d: int, degrees: Sequence[int]) -> tuple[Array, list[Array]]:
-    """An empty Φ for monomials of these degrees, and its blocks in the same order."""
-    sizes = [math.comb(d + q - 1, q) for q in degrees]
-    transposed = np.empty((sum(sizes), n))
-    return transposed.T, np.split(transposed, np.cumsum(sizes)[:-1])
+def _dense_monomials(
+    X: Array, first: Array, gains: Sequence[float], weights: Mapping[int, float]
+) -> Array:
+    (n, d), p = X.shape, len(gains)
+    sizes = [math.comb(d + q - 1, q) for q in range(p + 1)]
+    transposed = np.empty((sum(sizes[q] for q in weights), n))
+    parts = np.split(transposed, np.cumsum([sizes[q] for q in weights])[:-1])
+    kept = dict(zip(weights, parts, strict=True))
+    # A degree that is left out is only a stepping stone, and is needed just for the next.
+    spare = np.empty((2, max((sizes[q] for q in range(p) if q not in kept), default=0), n))
+    blocks = [kept[q] if q in kept else spare[q % 2, : sizes[q]] for q in range(p + 1)]
+    blocks[0][:] = first
+    _fill(blocks, X, gains)
+    for q, weight in weights.items():
+        if weight != 1:
+            blocks[q] *= weight
+    return transposed.T
 
 
-def polynomial_features(X: Any, degree: int, c: float) -> Array:
-    """The matrix Φ with Φ Φᵀ = (X Xᵀ + c)^degree, highest degree first.
+def monomials(
+    X: Items, first: Array, gains: Sequence[float], weights: Mapping[int, float]
+) -> Items:
+    """Φ, with a block of weights[q] first gains[0] ⋯ gains[q − 1] xᵐ/√m! for each degree q.
+
+    ``first`` has a number for each row. The blocks are in the order of ``weights``, and Φ is
+    sparse if X is.
+    """
+    n, d = X.shape
+    features = sum(math.comb(d + q - 1, q) for q in weights)
+    if not is_sparse(X):
+        check_size(n, features)
+        return _dense_monomials(X, first, gains, weights)
+    counts = entries_by_row(X, list(weights))
+    check_size(n, features, entries=int(counts.sum()))
+    return sparse_monomials(X, first, gains, weights, counts)
+
+
+def polynomial_features(X: Any, degree: int, c: float) -> Items:
+    """The matrix Φ with Φ Φᵀ = (X Xᵀ + c)^degree, highest degree first. It is sparse if X is.
 
     >>> from coursecode.features import polynomial_features
     >>> polynomial_features([[2, 3]], degree=2, c=2.0).round(3)
@@ -101,20 +136,14 @@ def polynomial_features(X: Any, degree: int, c: float) -> Array:
     """
     kernel, X = Polynomial(degree, c), as_rows(X)
     (n, d), p = X.shape, kernel.degree
-    check_size(n, polynomial_dimension(d, p, c), p)
-    Phi, blocks = allocate(n, d, range(p, -1, -1) if kernel.c else [p])
-    if not kernel.c:
-        # Lower degrees are only stepping stones, and each is needed just for the next.
-        spare = np.empty((2, math.comb(d + p - 2, p - 1) if p else 0, n))
-        blocks += [spare[q % 2, : math.comb(d + q - 1, q)] for q in reversed(range(p))]
-    blocks.reverse()
-    blocks[0].fill(1)
+    check_size(n, polynomial_dimension(d, p, c), p, entries=0)
     with kernel.refusing_overflow():
-        # Block q now has the inner product (x·z)^q. The binomial theorem gives its weight.
-        fill(blocks, X, gains=[math.sqrt(q) for q in range(1, p + 1)])
-        for q in range(p if kernel.c else 0):
-            blocks[q] *= math.sqrt(math.comb(p, q)) * np.sqrt(kernel.c) ** (p - q)
-    return Phi
+        # With these gains, block q has the inner product (x·z)^q.
+        gains = [math.sqrt(q) for q in range(1, p + 1)]
+        # The binomial theorem gives its weight.
+        degrees = range(p, -1, -1) if kernel.c else [p]
+        weights = {q: math.sqrt(math.comb(p, q)) * np.sqrt(kernel.c) ** (p - q) for q in degrees}
+        return monomials(X, np.ones(n), gains, weights)
 
 
 def exponents(d: int, degree: int) -> list[list[Counter[int]]]:

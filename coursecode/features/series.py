@@ -10,15 +10,14 @@ from sklearn.base import OneToOneFeatureMixin
 
 from coursecode.features.base import FeatureMap
 from coursecode.features.monomials import (
-    allocate,
     check_size,
     exponents,
-    fill,
+    monomials,
     polynomial_dimension,
     polynomial_features,
 )
 from coursecode.kernels import Gaussian, Polynomial
-from coursecode.kernels.items import Array, squared_norms
+from coursecode.kernels.items import Array, Items, squared_norms
 from coursecode.kernels.parameters import whole
 
 __all__ = ["PolynomialFeatures", "TaylorFeatures"]
@@ -50,7 +49,8 @@ def _inputs(feature_map: FeatureMap, given: Any) -> tuple[list[str], str]:
 class PolynomialFeatures(FeatureMap):
     """The map φ with φ(x)·φ(z) = (x·z + c)^degree exactly.
 
-    It refuses more than 2 million features, 250 million numbers in all, or degree 500.
+    It refuses more than 2 million features, 250 million numbers in all, or degree 500. In the
+    features of sparse rows, the zeros do not count.
 
     Examples
     --------
@@ -77,8 +77,8 @@ class PolynomialFeatures(FeatureMap):
         check_size(1, polynomial_dimension(d, self.degree, self.c), self.degree)
         return self
 
-    def transform(self, X: Any) -> Array:
-        """Φ, with the highest degree first."""
+    def transform(self, X: Any) -> Items:
+        """Φ, with the highest degree first. It is a sparse array if X is sparse."""
         return polynomial_features(self._rows(X, fitting=False), self.degree, self.c)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
@@ -121,31 +121,29 @@ class TaylorFeatures(FeatureMap):
         """The kernel that Φ Φᵀ approaches as the degree grows."""
         return Gaussian(self.sigma)
 
-    def _checked(self, rows: int) -> tuple[float, int]:
+    def _checked(self) -> tuple[float, int]:
         p = whole("degree", self.degree, "it is the last power that the series keeps")
-        check_size(rows, math.comb(self.n_features_in_ + p, p), p)
+        check_size(1, math.comb(self.n_features_in_ + p, p), p)
         return self.kernel.sigma, p
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Note the number of inputs."""
         self._rows(X, fitting=True)
-        self._checked(rows=1)
+        self._checked()
         return self
 
-    def transform(self, X: Any) -> Array:
-        """Φ, with the lowest degree first."""
+    def transform(self, X: Any) -> Items:
+        """Φ, with the lowest degree first. It is a sparse array if X is sparse."""
         X = self._rows(X, fitting=False)
-        sigma, p = self._checked(X.shape[0])
-        Phi, blocks = allocate(X.shape[0], X.shape[1], range(p + 1))
-        blocks[0][:] = np.exp(-squared_norms(X / sigma) / 2)
-        fill(blocks, X, gains=[1 / sigma] * p)
-        return Phi
+        sigma, p = self._checked()
+        first = np.exp(-squared_norms(X / sigma) / 2)
+        return monomials(X, first, [1 / sigma] * p, dict.fromkeys(range(p + 1), 1.0))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Each feature's formula, without the factor exp(−‖x‖²/2σ²) that they all share."""
         inputs, gap = _inputs(self, input_features)
         names = []
-        for q, block in enumerate(exponents(len(inputs), self._checked(rows=1)[1])):
+        for q, block in enumerate(exponents(len(inputs), self._checked()[1])):
             for monomial in block:
                 count, scale = _factorial(monomial), _power("σ", q)
                 divisor = f"(√{count}{scale})" if count > 1 else scale

@@ -8,8 +8,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from coursecode.display import Tabular
 from coursecode.features import PolynomialFeatures
+from coursecode.features.monomials import check_size
 from coursecode.kernels import Linear, Polynomial
-from coursecode.kernels.items import Array
+from coursecode.kernels.items import Array, dense
 
 __all__ = ["PolynomialNetwork", "as_network"]
 
@@ -34,7 +35,9 @@ class PolynomialNetwork(Tabular):
 
     def hidden(self, X: Any) -> Array:
         """Φ: the hidden units' values, with a row for each input."""
-        return np.asarray(self.first_layer.transform(X))
+        Phi = self.first_layer.transform(X)
+        check_size(*Phi.shape)
+        return np.asarray(dense(Phi))
 
     def __call__(self, X: Any) -> Array:
         return self.hidden(X) @ self.w + self.b

@@ -14,6 +14,7 @@ from coursecode.features import (
     TaylorFeatures,
 )
 from coursecode.kernels import Custom, Gaussian, Linear, Spectrum
+from coursecode.kernels.items import dense
 
 X = np.random.default_rng(0).normal(size=(80, 2))
 XOR = X[:, 0] * X[:, 1] > 0
@@ -22,7 +23,7 @@ MAPS = [PolynomialFeatures(), TaylorFeatures(2), RandomFourierFeatures(2), Nystr
 
 def gram(phi, items):
     Phi = phi.fit_transform(items)
-    return Phi @ Phi.T
+    return dense(Phi @ Phi.T)
 
 
 @pytest.mark.parametrize("m", [100, 10_000])

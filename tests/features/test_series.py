@@ -26,7 +26,9 @@ def test_polynomial_features_give_the_kernel(d, degree, c):
     np.testing.assert_allclose(Phi @ Phi.T, (X @ X.T + c) ** degree, atol=1e-8)
     np.testing.assert_allclose(Phi @ Phi.T, phi.kernel(X), atol=1e-8)
     assert Phi.shape[1] == polynomial_dimension(d, degree, c) == len(phi.get_feature_names_out())
-    np.testing.assert_array_equal(polynomial_features(sparse.csr_array(X), degree, c), Phi)
+    np.testing.assert_array_equal(
+        polynomial_features(sparse.csr_array(X), degree, c).toarray(), Phi
+    )
 
 
 @pytest.mark.parametrize(
