@@ -1,11 +1,21 @@
 """Settings for every test, the chapters included."""
 
+import gc
+import os
 from itertools import groupby
+from pathlib import Path
 
+from joblib import cpu_count
 from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell
 
 from coursecode.plots.output import as_stored
+
+# Workers take whole files, and with more than four the run would still wait for the longest file.
+MOST_WORKERS = 4
+# Idle threads of OpenBLAS and OpenMP would spin on the core that another worker needs. Their number
+# is left alone, as the engine uses as many threads as BLAS has, and those paths need testing.
+SLEEPING_THREADS = {"OPENBLAS_THREAD_TIMEOUT": "4", "OMP_WAIT_POLICY": "PASSIVE"}
 
 # Each figure must draw another frame, and then its opening frame exactly as its own cell drew it.
 MOVE_EVERY_SLIDER = """
@@ -24,6 +34,26 @@ def _move_every_slider():
 
 _move_every_slider()
 """
+
+
+def pytest_xdist_auto_num_workers(config):
+    """One file, or tests from one file, run in pytest's own process."""
+    paths = {Path(argument.partition("::")[0]) for argument in config.args}
+    if len(paths) == 1 and paths.pop().is_file():
+        return 0
+    workers = min(cpu_count(), MOST_WORKERS)
+    return workers if workers > 1 else 0
+
+
+def pytest_configure():
+    """Workers and kernels start after this, and inherit the environment."""
+    for name, value in SLEEPING_THREADS.items():
+        os.environ.setdefault(name, value)
+
+
+def pytest_collection_finish():
+    """The libraries and tests are here to stay, so the garbage collector can stop visiting them."""
+    gc.freeze()
 
 
 def pytest_collectstart(collector):

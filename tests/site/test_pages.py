@@ -5,9 +5,11 @@ tests run in the order desktop, phone, paper.
 """
 
 import gzip
+import re
+from contextlib import ExitStack
+from functools import cache
 from itertools import product
 from pathlib import Path
-from types import SimpleNamespace
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -37,70 +39,110 @@ SETTLE = """async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
 }"""
+THINNING = Path(__file__).with_name("thinning.js").read_text(encoding="utf-8")
+VIOLATIONS = Path(__file__).with_name("violations.js").read_text(encoding="utf-8")
 UNFOLD = """() => {
     document.querySelectorAll("article details").forEach(box => { box.open = true; });
 }"""
 REDRAW = """async () => {
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
 }"""
-# MathJax draws with thousands of empty elements, beside a MathML copy for screen readers. Axe walks
-# through them even when they are excluded, so while it runs each formula is a box of the same size.
-HOLLOW = """() => {
-    const formulas = [...document.querySelectorAll("article mjx-math")];
-    const sizes = formulas.map(e => {
-        const { width, height, fontSize } = getComputedStyle(e);
-        return [width, height].map(length => `${parseFloat(length) / parseFloat(fontSize)}em`);
-    });
-    const drawings = formulas.map(e => [...e.childNodes]);
-    const fill = (e, [width, height], nodes) => {
-        Object.assign(e.style, { width, height });
-        e.replaceChildren(...nodes);
-    };
-    formulas.forEach((e, i) => fill(e, sizes[i], []));
-    return { restore: () => formulas.forEach((e, i) => fill(e, ["", ""], drawings[i])) };
-}"""
+PAUSE_UNTIL = "time => new Promise(resume => setTimeout(resume, time - Date.now()))"
 # A contrast measured half-way through a fade would be wrong.
-NO_FADES = "*, *::before, *::after { transition: none !important; }"
+NO_FADES = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("*, *::before, *::after { transition: none !important; }");
+    document.adoptedStyleSheets = [sheet];
+}"""
+# The theme marks scrolling boxes a moment after a resize.
+MARKING_MILLISECONDS = 500
+
+PLANTED = """
+<style>#faint p, pre .faint { color: #ccc; } #black { background: black; }</style>
+<div><p>sound</p></div>
+<div id="faint"><p>faint</p><p>faint too</p></div>
+<div id="black"><p>on black</p></div>
+<div class="highlight">
+<pre><span class="faint">(</span><span class="faint">unread</span></pre>
+</div>
+<img src="data:,">
+"""
+
+
+class Visit:
+    """A page with its hints and solutions unfolded, and what happened as it loaded."""
+
+    def __init__(self, page, name):
+        self.page, self.name, self.errors, self.requests = page, name, [], []
+        self.look, self.thinned = None, ()
+        self.listeners = {
+            "pageerror": lambda error: self.errors.append(str(error)),
+            "console": self.note_error,
+            "request": lambda request: self.requests.append(request.url),
+        }
+
+    def note_error(self, line):
+        if line.type == "error":
+            self.errors.append(f"{line} {line.location}")
+
+    def load(self, address):
+        self.page.set_viewport_size(DESKTOP)
+        self.page.emulate_media(media="screen", color_scheme="light")
+        self.page.goto(f"{address}{self.name}.html")
+        self.page.evaluate(SETTLE)
+        self.loaded = set(self.requests)
+        self.page.evaluate(UNFOLD)
+        self.page.evaluate(THINNING)
+
+    def thin(self, parts):
+        """Stand-ins for these parts, as thinning.js describes, and the real thing for the rest."""
+        if parts != self.thinned:
+            self.page.evaluate("parts => thinOnly(parts)", list(parts))
+            self.thinned = parts
+
+    def show(self, screen, media="screen", theme="light", thinned=()):
+        if (screen, media, theme) != self.look:
+            # A stand-in takes its size from the real thing, so it is made after any change of size.
+            self.thin(tuple(part for part in self.thinned if part in thinned and media == "print"))
+            self.page.set_viewport_size(screen)
+            self.page.emulate_media(media=media, color_scheme=theme)
+            expect(self.page.locator("html")).to_have_attribute("data-theme", theme)
+            self.page.evaluate(REDRAW)
+            self.look, self.shown_at = (screen, media, theme), self.page.evaluate("Date.now()")
+        self.thin(thinned)
+        return self.page
+
+
+@pytest.fixture(scope="module")
+def tab(browser, address):
+    """One tab goes from page to page, so that it compiles the site's scripts only once."""
+    with browser.new_page() as page:
+        page.set_default_timeout(120_000)
+        page.add_init_script(NO_FADES)
+        page.route(re.compile(f"^(?!{re.escape(address)})"), lambda route: route.abort())
+        yield page
 
 
 @pytest.fixture(scope="module", params=PAGES)
-def visit(request, browser, address):
-    """A page with its hints and solutions unfolded, and what happened as it loaded."""
-    page = browser.new_page(viewport=DESKTOP)
-    page.set_default_timeout(120_000)
-    seen = SimpleNamespace(name=request.param, page=page, errors=[], requests=[])
-    page.on("pageerror", lambda error: seen.errors.append(str(error)))
-    page.on(
-        "console",
-        lambda line: line.type == "error" and seen.errors.append(f"{line} {line.location}"),
-    )
-    page.on("request", lambda request: seen.requests.append(request.url))
-    page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-    page.goto(f"{address}{request.param}.html")
-    page.evaluate(SETTLE)
-    seen.loaded = set(seen.requests)
-    page.add_style_tag(content=NO_FADES)
-    page.evaluate(UNFOLD)
-    yield seen
-    page.close()
-
-
-def show(page, screen, media="screen", theme="light"):
-    page.set_viewport_size(screen)
-    page.emulate_media(media=media, color_scheme=theme)
-    expect(page.locator("html")).to_have_attribute("data-theme", theme)
-    page.evaluate(REDRAW)
-    return page
+def visit(request, tab, address):
+    seen = Visit(tab, request.param)
+    with ExitStack() as stack:
+        stack.callback(tab.goto, "about:blank")
+        for event, listener in seen.listeners.items():
+            tab.on(event, listener)
+            stack.callback(tab.remove_listener, event, listener)
+        seen.load(address)
+        yield seen
 
 
 @pytest.fixture
 def page(visit):
-    return show(visit.page, DESKTOP)
+    return visit.show(DESKTOP)
 
 
 @pytest.fixture
 def phone(visit):
-    return show(visit.page, PHONE, theme="dark")
+    return visit.show(PHONE, theme="dark")
 
 
 def on_disk(site, url):
@@ -137,9 +179,14 @@ def test_theorems_and_exercises_carry_the_chapter_number(visit, page):
         assert {number.split()[-1].split(".")[0] for number in numbers} == {str(chapter)}
 
 
+@cache
+def compressed_size(file):
+    return len(gzip.compress(file.read_bytes(), 6))
+
+
 def test_page_is_light_until_a_slider_moves(visit, site):
     files = [on_disk(site, url) for url in visit.loaded]
-    assert sum(len(gzip.compress(file.read_bytes(), 6)) for file in files) < 2_000_000
+    assert sum(map(compressed_size, files)) < 2_000_000
     frames = [file for file in files if file.suffix == ".webp"]
     assert len(frames) == len({frame.parent for frame in frames})
 
@@ -172,26 +219,21 @@ def test_every_slider_changes_its_picture_from_the_keyboard(visit, page, site):
             assert len(pictures) > 1, f"control {index} of {opening} changes nothing"
 
 
-def serious_faults(page, **options):
-    hollow = page.evaluate_handle(HOLLOW)
-    page.wait_for_timeout(500)  # the theme marks scrolling boxes a moment after a resize
-    content = {"include": ["article.bd-article"], "exclude": ["mjx-math"]}
-    report = Axe().run(page, content, AXE_OPTIONS | options).response
-    hollow.evaluate("formulas => formulas.restore()")
+def serious_faults(visit, screen, theme, **options):
+    page = visit.show(screen, theme=theme, thinned=("formulas", "code"))
+    page.evaluate(PAUSE_UNTIL, visit.shown_at + MARKING_MILLISECONDS)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
     return [
         (fault["id"], node["html"][:150], node["failureSummary"])
-        for fault in report["violations"]
+        for fault in page.evaluate(VIOLATIONS, AXE_OPTIONS | options)
         for node in fault["nodes"]
         if fault["impact"] in ("serious", "critical")
     ]
 
 
-def test_axe_finds_no_serious_fault(page):
-    assert serious_faults(page) == []
-
-
-def test_axe_finds_no_serious_fault_on_a_dark_phone(phone):
-    assert serious_faults(phone, runOnly=AXE_LOOKS) == []
+def test_axe_finds_no_serious_fault(visit):
+    assert serious_faults(visit, DESKTOP, "light") == []
 
 
 def test_punctuation_stays_on_the_line_of_its_formula(phone):
@@ -239,7 +281,12 @@ def test_panels_stack_on_a_phone_and_show_one_frame(phone):
         assert len({half.evaluate("e => e.src") for half in halves}) == 1
 
 
-def test_menu_opens_on_a_phone(phone):
+def test_axe_finds_no_serious_fault_on_a_dark_phone(visit):
+    assert serious_faults(visit, PHONE, "dark", runOnly=AXE_LOOKS) == []
+
+
+def test_menu_opens_on_a_phone(visit):
+    phone = visit.show(PHONE, theme="dark", thinned=("formulas", "code"))
     link = phone.locator(
         f".bd-docs-nav a[href$='{Path(PAGES[-1]).name}.html'], .bd-docs-nav a.current"
     ).first
@@ -252,13 +299,28 @@ def test_menu_opens_on_a_phone(phone):
 
 
 def test_printing_clips_no_code(visit):
-    page = show(visit.page, PAPER, media="print")
+    page = visit.show(PAPER, media="print", thinned=("formulas",))
     assert texts(page, "article pre", "e.scrollWidth > e.clientWidth + 1") == []
 
 
 def test_no_script_error_and_no_request_to_another_host(visit, address):
     assert [url for url in visit.requests if not url.startswith(address)] == []
     assert visit.errors == []
+
+
+def test_the_short_cuts_hide_no_fault_from_axe(tab, address):
+    """Each fault follows something that looks like it and is sound."""
+    seen = Visit(tab, "book/reference/api")
+    seen.load(address)
+    tab.locator("article.bd-article").evaluate("(e, html) => { e.innerHTML = html; }", PLANTED)
+    faults = serious_faults(seen, DESKTOP, "light")
+    assert sorted((rule, re.sub("<.*?>", "", html)) for rule, html, _ in faults) == [
+        ("color-contrast", "faint"),
+        ("color-contrast", "faint too"),
+        ("color-contrast", "on black"),
+        ("color-contrast", "unread"),
+        ("image-alt", ""),
+    ]
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
