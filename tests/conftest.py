@@ -1,6 +1,7 @@
 """Chromium and a local web server, for every test that looks at a page."""
 
 import os
+import re
 import threading
 from contextlib import ExitStack
 from functools import partial
@@ -13,9 +14,22 @@ from playwright.sync_api import sync_playwright
 from coursecode.site.pdf import PdfError
 from coursecode.site.pdf.printing import find_chromium
 
+# Chromium would build the address bar's two pop-ups for each window, which takes it a second.
+UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
+# A test's Python ends before optimising its WebAssembly has paid. Node.js and Firefox do optimise.
+QUICK_START = "--js-flags=--liftoff-only"
+
 
 def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def arguments_for(playwright, path):
+    """Only the last list of disabled features counts, so ours must repeat Playwright's own."""
+    with playwright.chromium.launch(executable_path=path) as plain:
+        command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+    disabled = re.findall(r"--disable-features=(\S+)", command)
+    return [f"--disable-features={','.join([*disabled, UNSEEN])}", QUICK_START]
 
 
 # Not session-wide: Playwright holds the thread's event loop, which notebook clients also want.
@@ -26,9 +40,26 @@ def browser():
             path = find_chromium(playwright)
         except PdfError as error:
             unavailable(str(error))
-        chromium = playwright.chromium.launch(executable_path=path)
-        yield chromium
-        chromium.close()
+        arguments = arguments_for(playwright, path)
+        with playwright.chromium.launch(executable_path=path, args=arguments) as chromium:
+            yield chromium
+
+
+@pytest.fixture(scope="session")
+def leave_prose_untypeset():
+    """A function that has a browser context typeset only a page's exercises and labs.
+
+    The other formulas take most of a page's time to load and to lay out. tests/site looks at them.
+    """
+    script = """Object.defineProperty(window, "MathJax", {
+        configurable: true,
+        set(settings) {
+            const startup = { ...settings.startup, elements: ["[data-exercise], [data-lab]"] };
+            delete window.MathJax;
+            window.MathJax = { ...settings, startup };
+        },
+    });"""
+    return lambda context: context.add_init_script(script)
 
 
 @pytest.fixture(scope="session")

@@ -36,12 +36,13 @@ def address(site, serve):
 
 
 @pytest.fixture
-def visit(browser, address):
+def visit(browser, address, leave_prose_untypeset):
     """Opens pages that must throw no error and ask nothing of another host."""
     context, errors = browser.new_context(viewport=LAPTOP, has_touch=True), []
     context.set_default_timeout(PATIENCE)
+    leave_prose_untypeset(context)
     context.route(
-        lambda url: not url.startswith(address),
+        re.compile(f"^(?!{re.escape(address)})"),
         lambda route: (errors.append(route.request.url), route.abort()),
     )
 

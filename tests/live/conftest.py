@@ -64,13 +64,18 @@ class Reader:
 
 
 @pytest.fixture
-def new_reader(browser, address):
-    """A function that gives a new reader. None may meet a script error or ask another host."""
+def new_reader(browser, address, leave_prose_untypeset):
+    """A function that gives a new reader. None may meet a script error or ask another host.
+
+    A test that looks at more of a page than its exercises and labs asks for the ``whole_page``.
+    """
     readers = []
     with ExitStack() as stack:
 
-        def make(address=address, **options):
+        def make(address=address, whole_page=False, **options):
             context = stack.enter_context(browser.new_context(reduced_motion="reduce", **options))
+            if not whole_page:
+                leave_prose_untypeset(context)
             readers.append(Reader(context, address))
             return readers[-1]
 

@@ -12,7 +12,8 @@ def fetched(reader, name):
     return sum(url.endswith(name) for url in reader.requests)
 
 
-def test_python_loads_at_the_first_touch_and_sympy_only_when_it_is_imported(reader):
+def test_python_loads_at_the_first_touch_and_sympy_only_when_it_is_imported(new_reader):
+    reader = new_reader(whole_page=True)
     page = reader.open()
     plane, least_norm = page.exercise("nearest-on-a-plane"), page.exercise("least-norm")
     least_norm.boxes.scroll_into_view_if_needed()
@@ -116,8 +117,8 @@ def test_a_failed_download_is_explained_and_can_be_tried_again(reader):
 
 
 def test_a_choice_is_tapped_on_a_phone_and_boxes_give_way_to_python(new_reader):
-    reader = new_reader(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
-    page = reader.open()
+    phone = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+    page = new_reader(whole_page=True, **phone).open()
     cusp = page.exercise("a-cusp")
     assert cusp.answer("(2, 1)").startswith("○ Not attempted")
     cusp.type("(2, 1)", "(0, 0)")

@@ -20,7 +20,7 @@ def answer(form, texts):
 
 
 def test_a_student_slips_mends_it_tries_another_and_comes_back_to_it(new_reader):
-    reader = new_reader(viewport={"width": 360, "height": 740})
+    reader = new_reader(whole_page=True, viewport={"width": 360, "height": 740})
     page = reader.open("practice")
     form = page.locator("[data-practice=kkt]")
     verdict = answer(form, {"w": "(-4, 0)", "p_star": "10"})
