@@ -72,6 +72,7 @@ T = TypeVar("T")
 
 
 _SPELLINGS = {"yes": "true", "y": "true", "t": "true", "no": "false", "n": "false", "f": "false"}
+_LETTERED_OR_JOINED = re.compile(r"\(?\b[a-z]\):?(?=\s*\w)|\band\b")  # "(a) yes and (b) no"
 
 
 def require_points(found: Array, hints: Mapping[tuple[float, ...], str]) -> None:
@@ -88,6 +89,7 @@ def gram(features: Array) -> Array:
 def as_list(value: object, name: str, length: int) -> list[object]:
     """Read a list of so many answers, leaving each to be read by another function."""
     if isinstance(value, str):
+        value = _LETTERED_OR_JOINED.sub(" ", value)
         value = re.split(r"\s*[,;]\s*|\s+", value.strip("()[], \n"))
     entries = nested(value, name)
     if not isinstance(entries, list) or len(entries) != length:

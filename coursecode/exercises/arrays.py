@@ -13,6 +13,7 @@ from coursecode.exercises.on_paper import read_answer
 from coursecode.exercises.rounding import Array
 from coursecode.formulas import FormulaError
 from coursecode.formulas.assignments import with_commas
+from coursecode.formulas.tree import COLLECTIONS, Node
 
 __all__ = ["as_matrix", "as_number", "as_points", "as_vector", "nested"]
 
@@ -20,8 +21,7 @@ _LARGEST = 1e50  # A checker can take the sixth power of this without overflow.
 _MOST_ENTRIES = 100_000  # Of a range or generator, which may have no end.
 _SEQUENCES = (list, tuple, range, deque, Iterator, ValuesView)
 _IMAGINARY_NOISE = 1e-6  # The square root of round-off, as in the root of a singular matrix.
-# The "and" in a typed list of points, or the bare gap in "(1, 2) (3, 4)".
-_AND = re.compile(r",?\s\band\b")
+# The bare gap in "(1, 2) (3, 4)".
 _POINT_BEFORE_ANOTHER = re.compile(r"(\([^(),]*,[^()]*\))(?=\s*\()")
 
 
@@ -54,14 +54,22 @@ def _is_set(value: object) -> bool:
 def _typed(text: str, name: str) -> Any:
     require(not {"±", "∓"} & set(text), f"In {name}, write out each value in place of ±.")
     try:
-        value = read_answer(text).value()
+        answer = read_answer(text)
+        value = answer.value()
     except FormulaError as error:
         rest = error.text[error.position :].strip()
         where = f", at {quoted(rest)}" if rest and rest != text.strip() else ""
         message = f"{name} could not be read from {quoted(text)}{where}. {error.message}"
         raise Wrong(message) from None
-    require(not isinstance(value, bool), f"{name} should be a value alone, with no = or < sign.")
+    is_relation = isinstance(value, bool) or _lists_a_relation(answer.tree)
+    require(not is_relation, f"{name} should be a value alone, with no =, ≈ or < sign.")
     return value
+
+
+def _lists_a_relation(tree: Node) -> bool:
+    """In a list, a relation such as 1/3 = 0.333 would otherwise count as 0 or 1."""
+    entries = tree.parts if tree.kind in COLLECTIONS else ()
+    return any(entry.kind == "relation" or _lists_a_relation(entry) for entry in entries)
 
 
 def _real(entry: Any) -> float:
@@ -153,7 +161,7 @@ def as_points(value: Any, name: str, dimension: int) -> Array:
     ([[1.0, 2.0], [3.0, 4.0]], [[0.0], [1.0]])
     """
     if isinstance(value, str):
-        value = _POINT_BEFORE_ANOTHER.sub(r"\1,", _AND.sub(",", value))
+        value = _POINT_BEFORE_ANOTHER.sub(r"\1,", value)
     kind = "a list of numbers" if dimension == 1 else f"a list of rows of {dimension} numbers"
     array = _as_array(list(value) if _is_set(value) else value, name, kind, finite=True)
     is_flat = sum(size > 1 for size in array.shape) <= 1

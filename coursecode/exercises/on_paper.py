@@ -1,13 +1,14 @@
 """Read an answer that is written as on paper, as it is in the boxes on the site."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from coursecode.exercises.failing import Blank, Wrong, has_blank, require
 from coursecode.formulas import Formula, FormulaError, read
 from coursecode.formulas.assignments import assignments
+from coursecode.formulas.final_answer import final_answer
 
 __all__ = ["formula", "read_answer"]
 
@@ -15,12 +16,13 @@ __all__ = ["formula", "read_answer"]
 _LEFT_SIDE = re.compile(r"^\s*[^\s=<>()]+\s*(\([\w\s,]*\))?\s*=(?!=)")
 
 
-def read_answer(text: str, variables: Iterable[str] = ()) -> Formula:
-    """Read a formula in these variables, or raise ``FormulaError``.
+def read_answer(text: str, variables: Collection[str] | None = ()) -> Formula:
+    """Read a formula in these variables, or with ``None`` in any, or raise ``FormulaError``.
 
     A set is read as a list, in the order in which it was typed. So is "w1 = 2, w2 = 4", in the
-    order of its subscripts.
+    order of its subscripts. Of "2/3 - 1/2 = 1/6", only the last value is read.
     """
+    text = final_answer(text, variables)
     answer = read(_numbered_entries(text) or _LEFT_SIDE.sub("", text), names=variables)
     if answer.tree.kind == "set":
         return replace(answer, tree=replace(answer.tree, kind="list"))

@@ -97,6 +97,8 @@ def judge_with(function: Callable[..., str | None], exercise: str, *answers: obj
         return Verdict(exercise, Status.NOT_ATTEMPTED, "Replace each ... with your answer.")
     except Wrong as mistake:
         reason = _with_rounding_advice(str(mistake), function, answers)
+        # A message may open with the name of an answer: "the margin" gets a capital, but not "w".
+        reason = re.sub(r"^the\b", "The", reason)
         return Verdict(exercise, Status.FAILED, reason, mistake.__context__)
     except Exception as error:
         return _not_checked(exercise, f"{type(error).__name__}: {error}")

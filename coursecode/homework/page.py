@@ -5,6 +5,7 @@ from html import escape
 
 from coursecode.duality.limits import attempt
 from coursecode.formulas import FormulaError
+from coursecode.formulas.final_answer import final_answer
 from coursecode.homework.forms import FORMS, LONGEST_TEXT, Box, Typed
 from coursecode.homework.handlers import HANDLERS, Understood
 
@@ -58,7 +59,8 @@ def _parts(name: str, action: str, typed: Typed) -> Iterator[tuple[str, str]]:
             boxes = form.answer
             if not (answer := _filled(boxes, typed)):
                 raise ValueError("Fill in at least one part of your answer.")
-            feedback = handler.check(**answer)
+            typed = {key: final_answer(text) for key, text in answer.items()}
+            feedback = handler.check(**typed)
             status, heading = _VERDICTS[feedback.ok]
             yield "status", status
             yield "message", f"<strong>{heading}</strong> {escape(feedback.message)}"

@@ -202,10 +202,23 @@ def test_a_formula_may_have_rounded_constants():
         "-1/2, -1/2; 3",
         "w3 = 3, w1 = -1/2, w2 = -.5",
         "α₁=α₂=−½, α₃=3",
+        "-1/2, -1/2 and 3",
+        "w1 ≈ -0.5, w2 ≈ -0.5 and w3 = 3",
+        "w = (1 - 3/2, -2/4, 3) = (-1/2, -1/2, 3)",
     ],
 )
 def test_a_vector_typed_as_on_paper(text):
     assert a.as_vector(text, "w", 3).tolist() == [-0.5, -0.5, 3]
+
+
+@pytest.mark.parametrize("text", ["≈ 0.25", "γ ≈ .25", "3/4 - 1/2 = 1/4", "γ = 2/8 = 1/4 ≈ 0.3"])
+def test_the_last_exact_value_of_a_chain_is_the_answer(text):
+    assert a.as_number(text, "γ") == 0.25
+
+
+@pytest.mark.parametrize("text", ["(a) yes (b) no (c) no", "a) yes, b) no and c) no"])
+def test_a_list_may_have_its_parts_lettered(text):
+    assert a.as_list(text, "answers", 3) == ["yes", "no", "no"]
 
 
 @pytest.mark.parametrize("text", ["(1, 2) (3, 4) and (5, 6)", "(1,2)(3,4), and ((1+4)(1), 6)"])
@@ -219,6 +232,8 @@ def test_points_typed_as_on_paper(text):
         ("1 1/2", "at '1/2'"),
         ("0, 2½", "at '½'"),
         ("±2", "write out each value"),
+        ("2, 1/3 ≈ 0.333", "a value alone"),
+        ("0.666...", "Leave out the dots"),
         ("w1 = 1, w3 = 2", "could not be read"),
         ("w1 = 1, b2 = 2", "could not be read"),
     ],

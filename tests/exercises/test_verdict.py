@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from coursecode import chapters
-from coursecode.exercises import Status, check, judge, registry
-from coursecode.exercises.answers import checker
+from coursecode.exercises import Status, check, hand_in, judge, registry
+from coursecode.exercises.answers import as_number, checker
+from coursecode.exercises.verdict import judge_with
 
 GOOD = """
 from coursecode.exercises.answers import as_number, checker, require
@@ -131,3 +132,15 @@ def test_the_manuals_checker_and_attempts_work_as_written():
         assert words in judge("balanced-multipliers", *answers).message
     for answers in names["RIGHT"]["balanced-multipliers"]:
         assert judge("balanced-multipliers", *answers)
+
+
+def test_a_message_opens_with_a_capital_unless_it_opens_with_a_symbol():
+    assert judge_with(as_number, "a", [1, 2], "the margin").message.startswith("The margin should")
+    assert judge_with(as_number, "a", [1, 2], "theta").message.startswith("theta should")
+
+
+def test_handing_in_warns_only_of_mathematics_that_cannot_be_read(capsys):
+    hand_in("readable", "p* = 3", "1 9 25", "θ(α) = 3alpha - alpha^2", "it's concave", [1, "√2"])
+    assert "Take care" not in capsys.readouterr().out
+    hand_in("unreadable", [1, "2/sqrt(5"])
+    assert "'2/sqrt(5' cannot be read" in capsys.readouterr().out

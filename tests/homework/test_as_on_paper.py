@@ -114,3 +114,16 @@ def test_python_users_keep_that_advice():
 def test_a_domain_that_counts_up_to_any_number(domain, holds):
     # With 0, the Gram matrix of 0 and 1 is [[0, 1], [1, 1]].
     assert is_kernel("gcd(x, z)", domain).holds is holds
+
+
+@pytest.mark.parametrize(
+    ("form", "typed"),
+    [
+        ("problem", {"problem": "min x^2 + 1 s.t. x >= 2", "p_star": "p* = 2^2 + 1 = 5"}),
+        ("problem", {"problem": "max x + y s.t. x^2 + y^2 <= 4", "point": "x ≈ 1.41 and y ≈ 1.41"}),
+        ("kernel", {"k": "|x - z|", "holds": "no", "points": "0 and 1"}),
+        ("svm", {"X": "(0, 0), (1, 1)", "y": "- +", "alpha": "1 and 1", "margin": "1/√2 ≈ 0.7"}),
+    ],
+)
+def test_an_answer_may_come_with_its_working(form, typed):
+    assert respond(form, "check", typed)["status"] == "passed"
