@@ -31,7 +31,8 @@ Your numbers differ from other students', and your answers are marked against yo
    `"2/sqrt(5)"`. If you round, keep at least three significant figures.
 3. Add cells for your working if you like. The notebook is marked by running it from top to bottom,
    with no other files. A question earns its points if every part of it is right.
-4. Save the notebook, and hand in this one file. Please keep this first cell."""
+4. When you have finished, choose *Kernel ▸ Restart Kernel and Run All Cells*, and see that every
+   answer is still recorded. Then save, and hand in this one file. Please keep this first cell."""
 
 
 def new_code() -> str:

@@ -30,7 +30,7 @@ def write_csv(results: Results, path: Path) -> Path | None:
     writer.writerow(["id", "name", "status", "total", "out_of", *ids, "file", "notes"])
     for row in results.rows:
         *first, points, file, notes = _record(results, row).values()
-        writer.writerow(map(_as_cell, [*first, *points.values(), file, " ".join(notes)]))
+        writer.writerow(map(_as_cell, [*first, *points.values(), file, " | ".join(notes)]))
     content = text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to read UTF-8.
     if write_new(path, content) or (earlier := path.read_bytes()) == content:
         return None

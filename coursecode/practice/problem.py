@@ -55,11 +55,16 @@ class PracticeProblem:
         """A verdict for each field, by name. One that is missing or empty is not attempted."""
         return {field.name: _verdict(field, answers.get(field.name)) for field in self.fields}
 
-    def check(self, /, **answers: object) -> Verdict:
+    def check(self, /, *in_order: object, **answers: object) -> Verdict:
         """One verdict, which passes if every field does. It never gives an answer away.
 
-        An answer may be a Python value, or text as on paper, which is read and never run.
+        Give the answers by name, or in the order of the fields. An answer may be a Python value,
+        or text as on paper, which is read and never run.
         """
+        names = [field.name for field in self.fields]
+        if len(in_order) > len(names) or answers.keys() & names[: len(in_order)]:
+            raise TypeError(f"Give each answer once: {self._call()}.")
+        answers |= zip(names, in_order, strict=False)
         verdicts = self.check_each(answers)
         if strangers := [name for name in answers if name not in verdicts]:
             raise TypeError(f"This problem asks for {', '.join(verdicts)}, not {strangers[0]}.")

@@ -125,7 +125,7 @@ def mark(
         return Report(file.name, submission.chapter, error=f"No kernel could run it: {error}")
 
     verdicts = {
-        exercise: Verdict(exercise, Status.NOT_ATTEMPTED, "No cell runs its check.")
+        exercise: Verdict(exercise, Status.NOT_ATTEMPTED, "No cell checks or hands in its answer.")
         for exercise in submission.exercises
     }
     faults = {}

@@ -156,3 +156,11 @@ def test_typed_text_stays_text_in_the_page():
     assert reply["failed"] == ["w"]
     assert "<img" not in reply["message"]
     assert page.understood("practice-kkt-v1-1", "w", "<img src=x>") == ""
+
+
+def test_answers_may_be_given_in_order():
+    problem = draw_problem("kkt", 1, version=1)
+    assert problem.check((-1, 0), "(6, 14)", p_star=10)
+    assert not problem.check("(6, 14)", (-1, 0), 10)
+    with pytest.raises(TypeError, match="once: check"):
+        problem.check((-1, 0), w=(-1, 0))
