@@ -24,6 +24,8 @@ _PRECISE.dps = 300
 _NEGLIGIBLE = _PRECISE.mpf(10) ** -150
 _MOST_TERMS = 1000  # that the equations' determinant could have, if it is not a fraction
 _MOST_TERMS_FOUND = 40  # that it does have. With more, reducing the answer takes many seconds
+_ROOTS_OF_UNITY = 251  # a prime, so that few terms merge when their powers wrap around
+_ROUND_OFF = 1e-12  # far above the error in a matrix of floats whose rows are of size 1
 _TOO_LONG = (
     "The kernel's values are not fractions, and the exact answer would fill pages. "
     "Use fewer points. In Python, coursecode.svm.SVM gives an answer in decimals."
@@ -104,6 +106,26 @@ def simplest(x: sp.Expr) -> sp.Expr:
     return (-top) / (-bottom) if sign(bottom) < 0 else top / bottom
 
 
+def _terms_at_least(A: DomainMatrix) -> int:
+    """A quick lower bound on the number of terms in the determinant of a matrix of polynomials.
+
+    Put a power of t for each symbol, which can only merge terms. The determinant's values at the
+    roots of unity then have its coefficients as their Fourier transform.
+    """
+    coefficients, number = np.zeros((*A.shape, _ROOTS_OF_UNITY)), A.domain.domain.to_sympy
+    for i, row in enumerate(A.to_list()):
+        size = number(sum(polynomial.l1_norm() for polynomial in row))
+        for j, polynomial in enumerate(row):
+            for powers, coefficient in polynomial.terms():
+                place = sum(power * 7**k for k, power in enumerate(powers)) % _ROOTS_OF_UNITY
+                coefficients[i, j, place] += float(number(coefficient) / size)
+    values = np.fft.fft(coefficients).transpose(2, 0, 1)
+    # A determinant is as large as the product of the singular values, which bounds its error.
+    sizes = np.linalg.svd(values, compute_uv=False)
+    error = ((sizes + _ROUND_OFF).prod(axis=1) - sizes.prod(axis=1)).max()
+    return int(np.count_nonzero(np.abs(np.fft.ifft(np.linalg.det(values))) > error))
+
+
 def solve_linear(A: sp.Matrix, b: sp.Matrix) -> list[sp.Expr]:
     """The x with Ax = b, for an invertible A."""
     system = A.row_join(b)
@@ -115,6 +137,8 @@ def solve_linear(A: sp.Matrix, b: sp.Matrix) -> list[sp.Expr]:
         if math.comb(degree + len(symbols), len(symbols)) > _MOST_TERMS:
             raise ValueError(_TOO_LONG)
     _, whole = DomainMatrix.from_Matrix(system).to_field().clear_denoms_rowwise(convert=True)
+    if whole.domain.is_PolynomialRing and _terms_at_least(whole[:, :-1]) > _MOST_TERMS_FOUND:
+        raise ValueError(_TOO_LONG)
     top, bottom = whole[:, :-1].solve_den(whole[:, -1:])
     if symbols and len(sp.Add.make_args(whole.domain.to_sympy(bottom))) > _MOST_TERMS_FOUND:
         raise ValueError(_TOO_LONG)

@@ -102,16 +102,24 @@ def require_few(X: Any) -> None:
         )
 
 
+def _require_short(rows: list[Any]) -> None:
+    lengths = set(map(len, rows))
+    if len(lengths) > 1 or not all(0 < length <= _MOST_COORDINATES for length in lengths):
+        raise ValueError(
+            f"The points need the same number of coordinates, 1 to {_MOST_COORDINATES}."
+        )
+
+
 def read_points(X: Any) -> list[list[sp.Expr]]:
     """One row of exact numbers for each point. A flat list is points on a line."""
     rows = read_numbers(X) if isinstance(X, str) else X
     require_few(rows)
-    rows = read_numbers(dense(rows))
-    rows = [row if isinstance(row, list) else [row] for row in rows]
-    if len(set(map(len, rows))) > 1 or not 0 < len(rows[0]) <= _MOST_COORDINATES:
-        raise ValueError(
-            f"The points need the same number of coordinates, 1 to {_MOST_COORDINATES}."
-        )
+    # Count the coordinates first, because reading many numbers exactly takes long.
+    rows = np.asarray(dense(rows)) if getattr(rows, "ndim", 0) == 2 else rows
+    if isinstance(rows, list | tuple | np.ndarray):
+        _require_short([row for row in rows if isinstance(row, list | tuple) or np.ndim(row)])
+    rows = [row if isinstance(row, list) else [row] for row in read_numbers(dense(rows))]
+    _require_short(rows)
     for entry in (entry for row in rows for entry in row):
         if not (isinstance(entry, sp.Expr) and entry.is_number and entry.is_real):
             raise ValueError(f"Each coordinate must be a finite number, but one is {entry}.")

@@ -9,8 +9,8 @@ import sympy as sp
 from coursecode.duality.limits import CALL_SECONDS, TooLargeError, attempt
 from coursecode.kernels import Linear
 from coursecode.paper.arithmetic import independent_rows, sign, simplest
-from coursecode.paper.lemke import minimise
 from coursecode.paper.problem import ExactProblem
+from coursecode.paper.quadratic import minimise
 from coursecode.paper.solution import ExactSolution
 from coursecode.paper.steps import meeting_of_hulls
 from coursecode.qp import NotSeparableError

@@ -1,13 +1,13 @@
 """Linear and convex quadratic programs, solved in exact fractions."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
 from coursecode.duality.exact import Point, sign, tidy
+from coursecode.duality.lemke import lemke
 from coursecode.duality.limits import UndecidedError
 from coursecode.duality.results.bounds import INFEASIBLE, Infimum
 from coursecode.duality.statement.program import Program, degree
@@ -67,44 +67,6 @@ def free_quadratic(program: Program) -> Infimum:
     return Infimum.equal_to(tidy(stages[-1][0, 0]), tuple(w[:-1]), "completing the square")
 
 
-def _lemke(M: Array, q: Array) -> Array | None:
-    """z ≥ 0 with Mz + q ≥ 0 and z·(Mz + q) = 0, by Lemke's pivoting.
-
-    M is positive semidefinite, so failure proves that there is no solution. Ties are broken
-    lexicographically, which prevents cycling.
-    """
-    n = len(q)
-    z = np.full(n, sp.S.Zero)
-    if all(q >= 0):
-        return z
-    table = np.column_stack([q, np.eye(n, dtype=int), -M, np.full(n, -1)])
-    table = np.vectorize(lambda x: Fraction(int(x.numerator), int(x.denominator)))(table)
-    basis, artificial = list(range(1, n + 1)), 2 * n + 1
-    entering, row = artificial, min(range(n), key=lambda i: tuple(table[i, : n + 1]))
-    while True:
-        table[row] /= table[row, entering]
-        used = np.flatnonzero(table[row])
-        for i in np.flatnonzero(table[:, entering]):
-            if i != row:
-                table[i, used] -= table[i, entering] * table[row, used]
-        leaving, basis[row] = basis[row], entering
-        if leaving == artificial:
-            break
-        entering = leaving + n if leaving <= n else leaving - n
-        rows = [i for i in range(n) if table[i, entering] > 0]
-        if not rows:
-            return None
-        for k in range(n + 1):
-            ratios = {i: table[i, k] / table[i, entering] for i in rows}
-            least = min(ratios.values())
-            rows = [i for i in rows if ratios[i] == least]
-        row = rows[0]
-    for value, column in zip(table[:, 0], basis, strict=True):
-        if column > n:
-            z[column - n - 1] = sp.Rational(value)
-    return z
-
-
 def solve_qp(F: Array, G: Array, H: Array) -> tuple[Point, Point, Point] | None:
     """A KKT point (w, α, β) of: minimise (w, 1)ᵀF(w, 1) with G(w, 1) ≤ 0 and H(w, 1) = 0.
 
@@ -115,9 +77,9 @@ def solve_qp(F: Array, G: Array, H: Array) -> tuple[Point, Point, Point] | None:
     A, Q, c = np.hstack([rows[:, :n], -rows[:, :n]]), 2 * F[:n, :n], 2 * F[:n, n]
     zeros = np.zeros((len(rows), len(rows)), dtype=object)
     M = np.block([[np.block([[Q, -Q], [-Q, Q]]), A.T], [-A, zeros]])
-    z = _lemke(M, np.concatenate([c, -c, -rows[:, n]]))
-    if z is None:
+    if (free := lemke(M, np.concatenate([c, -c, -rows[:, n]]))) is None:
         return None
+    z = np.array([sp.Rational(free.get(i, 0)) for i in range(len(M))], dtype=object)
     w_plus, w_minus, alpha, beta_plus, beta_minus = np.split(z, np.cumsum([n, n, m, ell]))
     return tuple(w_plus - w_minus), tuple(alpha), tuple(beta_plus - beta_minus)
 
