@@ -14,6 +14,7 @@ __all__ = ["KernelFormula", "read_kernel"]
 
 # What courses call the two points, the likeliest first.
 _USUAL_PAIRS = "x,z x,x' x,y x_i,x_j u,v s,t x,t m,n i,j p,q a,b A,B X,Z X,Y"
+_BLOCK = 2**13  # entries worked out at a time, since each coordinate needs that many of its own
 _HEAD = re.compile(r"^\s*\$?[A-Za-zκ]\w?\s*\(([^(),]+),([^(),]+)\)\s*:?=(?!=)")
 
 
@@ -33,6 +34,10 @@ class KernelFormula(Formula):
         """The matrix of k(xᵢ, zⱼ), for lists of numbers or of vectors. It may hold NaN."""
         X = np.asarray(X, float)
         Z = X if Z is None else np.asarray(Z, float)
+        blocks = np.array_split(X, max(1, min(len(X), len(X) * len(Z) // _BLOCK)))
+        return np.concatenate([self._block(rows, Z, constants) for rows in blocks])
+
+    def _block(self, X: Any, Z: Any, constants: dict[str, float]) -> Any:
         x = X[:, None] if X.ndim == 1 else list(X.T[:, :, None])
         z = Z[None, :] if Z.ndim == 1 else list(Z.T[:, None, :])
         values = {name: np.float64(value) for name, value in constants.items()}
@@ -42,7 +47,7 @@ class KernelFormula(Formula):
         if isinstance(K, list) or K.dtype == bool:
             message = "k must give one number for two points. For vectors, use x·z and ‖x - z‖."
             raise FormulaError(message, self.tree.position, self.text)
-        return np.broadcast_to(K, (len(X), len(Z))).copy()
+        return np.broadcast_to(K, (len(X), len(Z)))
 
     def __repr__(self) -> str:
         return _HEAD.sub("", self.text, count=1).strip()

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -86,17 +87,20 @@ def pools(domain: Interval | Box | list[Any]) -> Iterator[list[Any]]:
     few, many = {1: (11, 60), 2: (4, 9)}.get(len(low), (3, 5))
     anchors = [np.clip(0, low, high), low, (low + high) / 2, high]
     seen = set()
+    # In many dimensions, the same few axes and coordinates come up again and again.
+    ticks_of, width = cache(_ticks), cache(lambda coordinate: len(spell(coordinate)))
     for level, step in enumerate(_round_steps(high - low)):
         # Small grids at every scale, and a large one at each scale near the domain's own.
         grids = [(anchor, few) for anchor in anchors] + [(anchors[2], many)] * (3 < level < 9)
         for anchor, count in grids:
-            ticks = tuple(
-                _ticks(*axis, step, count) for axis in zip(low, high, anchor, strict=True)
-            )
+            axes = zip(low.tolist(), high.tolist(), anchor.tolist(), strict=True)
+            ticks = tuple(ticks_of(*axis, step, count) for axis in axes)
             if all(ticks) and ticks not in seen:
                 seen.add(ticks)
                 points = region.items(_grid(ticks, 27 if count == few else 81, rng))
-                yield sorted(points, key=lambda x: (len(spell(x)), np.abs(x).sum()))
+                yield sorted(
+                    points, key=lambda x: (sum(map(width, np.ravel(x).tolist())), np.abs(x).sum())
+                )
     yield region.items([low, high])  # the ends need not be round
     # Round points may all be special: sin(πx) vanishes on the whole numbers.
     digits = 3 - math.floor(math.log10((high - low).min()))
@@ -123,7 +127,8 @@ def _grid(ticks: tuple[tuple[float, ...], ...], most: int, rng: np.random.Genera
     """The grid with these ticks. If it is too large: one line of it, and random points."""
     if math.prod(map(len, ticks)) <= most:
         return np.array(list(itertools.product(*ticks)))
-    points = np.column_stack([rng.choice(axis, most) for axis in ticks])
+    runs = ((axis, len(list(same))) for axis, same in itertools.groupby(ticks))
+    points = np.vstack([rng.choice(axis, (count, most)) for axis, count in runs]).T
     points[: len(ticks[0])] = [min(axis, key=abs) for axis in ticks]
     points[: len(ticks[0]), 0] = ticks[0]
     return np.unique(points, axis=0)
