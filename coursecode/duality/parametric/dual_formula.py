@@ -13,7 +13,7 @@ from coursecode.duality.parametric.case import Case
 from coursecode.duality.parametric.cover import cover, merged
 from coursecode.duality.parametric.formulas import signed_symbols
 from coursecode.duality.parametric.regions import Region, holds_at, is_empty, shortened
-from coursecode.duality.proofs.convexity import is_convex, is_nonnegative
+from coursecode.duality.proofs.convexity import is_convex, is_nonnegative, is_positive
 from coursecode.duality.proofs.curves import dual_ceiling
 from coursecode.duality.proofs.infimum import infimum, separate
 from coursecode.duality.proofs.quadratic import Array, quadratic_form
@@ -25,6 +25,7 @@ __all__ = ["InfimumFormula", "dual_formula", "infimum_formula"]
 
 SLOPE = sp.Dummy("s", real=True)
 TIDY_SECONDS = 1.0
+MANY = 6  # symbols
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,16 @@ def _unsettled(conditions: list[Constraint], given: Region) -> Region | None:
     return tuple(c for c, truth in zip(conditions, truths, strict=True) if truth is not sp.true)
 
 
+def _factored(term: sp.Expr) -> sp.Expr:
+    """SymPy takes long to find that a linear sum in many symbols has no factors."""
+    linear = all(degree(e.as_base_exp()[0]) <= 1 for e in sp.Mul.make_args(term))
+    return (sp.factor_terms if linear and len(term.free_symbols) > MANY else sp.factor)(term)
+
+
 def _squares(M: Array, minor: sp.Expr, when: Region, given: Region) -> Iterator[Case]:
     """Minimise over one variable at a time. ``minor`` is the product of the pivots so far."""
     if len(M) == 1:
-        yield Case(when, sp.Add(*map(sp.factor, sp.Add.make_args(M[0, 0]))))
+        yield Case(when, sp.Add(*map(_factored, sp.Add.make_args(M[0, 0]))))
         return
     pivot, *row = map(sp.cancel, M[0])
     next_minor = sp.cancel(minor * pivot)
@@ -111,6 +118,34 @@ def _finite_cases(block: Program, given: Region) -> list[Case]:
     return merged([c for c in cases if c.value is not -sp.oo], given, lambda case: case.value)
 
 
+def _scales_with_its_variables(block: Program, given: Region) -> bool:
+    """Whether the set is w ≥ 0, and each term of f multiplies positive powers that add to 1."""
+    if set(block.constraints) != {Constraint(-w, "<=") for w in block.variables}:
+        return False
+    for term in sp.Add.make_args(block.f):
+        core = term.as_independent(*block.variables, as_Add=False)[1]
+        bases, powers = zip(*(e.as_base_exp() for e in sp.Mul.make_args(core)), strict=True)
+        if not set(bases) <= set(block.variables) or sp.expand(sum(powers)) != 1:
+            return False
+        if any(p.has(*block.variables) or not is_positive(p, given) for p in powers):
+            return False
+    return True
+
+
+def _zero_if_never_negative(block: Program, given: Region) -> list[Case]:
+    """If f(tw) = t f(w), then the infimum is f(0) = 0, or else −∞ because f is negative somewhere.
+
+    As f is continuous, it is enough to look where the last variable is 1.
+    """
+    *others, last = block.variables
+    bounds = tuple(c for c in block.constraints if not c.expr.has(last))
+    section = Program(block.f.xreplace({last: sp.S.One}), bounds, tuple(others))
+    return [
+        Case((*case.conditions, Constraint(-case.value, "<=")), sp.S.Zero)
+        for case in _finite_cases(section, given)
+    ]
+
+
 def _cases(block: Program, symbols: Symbols, given: Region, thorough: bool) -> list[Case]:
     if not block.constraints and degree(block.f, symbols) <= 2:
         return list(_squares(quadratic_form(block.f, block.variables), sp.S.One, (), given))
@@ -129,6 +164,8 @@ def _cases(block: Program, symbols: Symbols, given: Region, thorough: bool) -> l
         and degree(curved, symbols) <= 2
     ):
         raise UndecidedError("The Lagrangian may not be convex.")
+    if len(block.variables) > 1 and _scales_with_its_variables(block, given):
+        return _zero_if_never_negative(block, given)
     if len(block.variables) > 1 or len(slope.free_symbols) < 2:
         return _finite_cases(block, given)
     # One new parameter stands for the whole slope, as in a conjugate.

@@ -63,15 +63,30 @@ def neat(expr: sp.Expr, region: Region) -> sp.Expr:
         forms += [sp.factor(apart), sp.factor_terms(sp.powsimp(apart))]
     else:
         forms.append(sp.powsimp(forms[0], combine="exp"))
+    forms += (cancelled := _cancelled_in_roots(apart))
     logs = sorted(forms[0].atoms(sp.log), key=sp.default_sort_key)
     forms += [sp.collect(forms[0], logs, sp.factor)] if logs else []
     if (
-        sp.count_ops(min(forms, key=_length)) > SHORT
+        not cancelled
+        and sp.count_ops(min(forms, key=_length)) > SHORT
         and (simple := attempt(lambda: sp.simplify(apart), SIMPLIFY_SECONDS)) is not None
     ):
         forms.append(simple)
     usable = [e for e in forms if not e.has(sp.I, sp.sign, sp.Piecewise) or e is expr]
     return unsigned(min(usable, key=_length), signed)
+
+
+def _cancelled_in_roots(expr: sp.Expr) -> list[sp.Expr]:
+    """A quotient in lowest terms, if it is one of polynomials in square roots of positive symbols.
+
+    This turns (a − √a√b)/(a − b) into √a/(√a + √b), whose sign is evident.
+    """
+    under = {p.base for p in expr.atoms(sp.Pow) if p.base.is_Symbol and p.base.is_positive}
+    roots = {u: sp.Dummy(positive=True) for u in sorted(under, key=str)}
+    plain = expr.xreplace({u: root**2 for u, root in roots.items()})
+    if not roots or not plain.is_rational_function():
+        return []
+    return [sp.factor(plain).xreplace({root: sp.sqrt(u) for u, root in roots.items()})]
 
 
 def _apart(call: sp.Expr, region: Region) -> sp.Expr:

@@ -25,18 +25,17 @@ from coursecode.duality.proofs.convexity import (
     is_convex,
     is_convex_set,
     is_geometric,
-    is_nonnegative,
+    is_log_concave_product,
     is_positive,
 )
-from coursecode.duality.proofs.multipliers import multipliers
+from coursecode.duality.proofs.multipliers import CONVEX, GEOMETRIC, LOG_CONCAVE, multipliers
 from coursecode.duality.proofs.quadratic import quadratic_form
 from coursecode.duality.results.bounds import Infimum
 from coursecode.duality.statement.program import Constraint, degree, natural_domain
 
-__all__ = ["CONVEX", "curvature", "kkt_cases", "on_equalities", "optimality"]
+__all__ = ["curvature", "kkt_cases", "on_equalities", "optimality"]
 
 MAX_ACTIVE_SETS = 40  # tried at one sample; the first nearly always serves
-CONVEX = "it is a KKT point at which the Lagrangian is convex"
 
 
 def _likely_active(instance: Instance, w: Point) -> Iterator[tuple[int, ...]]:
@@ -138,21 +137,6 @@ def curvature(instance: Instance, f: sp.Expr) -> tuple[bool, Region]:
     return True, tuple(conditions)
 
 
-def _is_log_concave_product(instance: Instance, case: Case, domain: Region) -> bool:
-    """Whether −f is a product of positive powers of concave functions, all positive at w."""
-    program, parameters = instance.program, instance.parameters
-    scale, core = program.f.as_independent(*program.variables, as_Add=False)
-    point = program.at(case.w or ())
-    return is_positive(-scale, domain) and all(
-        degree(power, parameters) == 0
-        and is_positive(power, domain)
-        and is_nonnegative(base, domain)
-        and is_convex(-base, domain, parameters)
-        and is_positive(base.xreplace(point), domain)
-        for base, power in (e.as_base_exp() for e in sp.Mul.make_args(core))
-    )
-
-
 def optimality(instance: Instance, case: Case) -> Case | None:
     """The case, narrowed if need be, with a proof that its KKT point is a global minimiser."""
     program, at, given = instance
@@ -172,16 +156,16 @@ def optimality(instance: Instance, case: Case) -> Case | None:
             L, domain, parameters
         ):
             return replace(narrowed, reason=CONVEX)
-        if convex_constraints and _is_log_concave_product(instance, case, domain):
-            return replace(
-                narrowed, reason="it is a KKT point, and the objective's logarithm is concave"
-            )
+        if convex_constraints and is_log_concave_product(
+            -program.f, program.at(case.w or ()), domain, parameters
+        ):
+            return replace(narrowed, reason=LOG_CONCAVE)
         pulls = [(m, c.expr) for m, c in weighted if m != 0]
         binding = [s * e for m, e in pulls for s in (1, -1) if is_positive(s * m, domain)]
         if len(binding) == len(pulls) and is_geometric(
             program.f, binding, domain, program.variables
         ):
-            return replace(narrowed, reason=CONVEX + ", in the logarithms of the variables")
+            return replace(narrowed, reason=GEOMETRIC)
         if degree(L, parameters) <= 2:
             reduced, valid = on_equalities(instance, L)
             bounded, conditions = curvature(instance, reduced)

@@ -14,7 +14,6 @@ from coursecode.duality.parametric.case import Case, Instance
 from coursecode.duality.parametric.equations import active_sets, candidates
 from coursecode.duality.parametric.formulas import keeping, near, neat, signs_of, where_smooth
 from coursecode.duality.parametric.optimal import (
-    CONVEX,
     curvature,
     kkt_cases,
     on_equalities,
@@ -26,7 +25,7 @@ from coursecode.duality.proofs.convexity import is_convex, is_nonnegative, is_po
 from coursecode.duality.proofs.epigraph import epigraph
 from coursecode.duality.proofs.infimum import infimum
 from coursecode.duality.proofs.interface import Proof, settle
-from coursecode.duality.proofs.multipliers import multipliers
+from coursecode.duality.proofs.multipliers import CONVEX, multipliers
 from coursecode.duality.results.bounds import Infimum
 from coursecode.duality.statement.pieces import KINKS, has_kinks, split
 from coursecode.duality.statement.program import Constraint, Program, degree, kinks, natural_domain

@@ -104,6 +104,13 @@ def _drawn(region: Region, symbols: Symbols) -> Iterator[ParameterValues]:
             yield at
 
 
+def _by_factors(c: Constraint, region: Region) -> Constraint:
+    """What a negative product says of its factors: a/(b − 1) < 0 gives b − 1 < 0, where a > 0."""
+    others = tuple(d for d in region if d != c)
+    powers = (e.as_base_exp() for e in sp.Mul.make_args(c.expr) if not is_positive(e, others))
+    return c._replace(expr=sp.Mul(*(e if p.is_odd and p.is_number else e**p for e, p in powers)))
+
+
 @remembered
 def _search(region: Region, symbols: Symbols) -> Infimum:
     """The infimum of 0 over the region: +∞ if it is empty, and otherwise with a point of it."""
@@ -112,7 +119,8 @@ def _search(region: Region, symbols: Symbols) -> Infimum:
         if degree(c.expr) > 1 and never and never(c.expr, tuple(d for d in region if d != c)):
             return INFEASIBLE
     # With a new symbol for each term that is not linear, a linear program may refute it.
-    expanded = [c._replace(expr=sp.expand(c.expr)) for c in region]
+    implied = [_by_factors(c, region) for c in region if c.kind == "<" and c.expr.is_Mul]
+    expanded = [c._replace(expr=sp.expand(c.expr)) for c in dict.fromkeys([*region, *implied])]
     terms = (t.as_coeff_Mul()[1] for c in expanded for t in sp.Add.make_args(c.expr))
     names = {t: sp.Dummy(real=True) for t in terms if degree(t) > 1}
     if names and len(symbols) > 1:

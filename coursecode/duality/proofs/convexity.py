@@ -25,6 +25,7 @@ __all__ = [
     "is_convex_problem",
     "is_convex_set",
     "is_geometric",
+    "is_log_concave_product",
     "is_nonnegative",
     "is_positive",
 ]
@@ -62,7 +63,9 @@ def _chart_step(expr: sp.Expr, kind: str) -> dict[sp.Symbol, sp.Expr]:
 
 def _evidently(expr: sp.Expr, domain: Domain, quality: str) -> bool:
     expr = sp.S(expr).xreplace(_chart(domain))
-    ways = [sp.S] if is_unwieldy(expr) or expr.has(sp.Piecewise) else [sp.S, sp.expand, sp.factor]
+    ways = [sp.S]
+    if not (expr.is_Atom or is_unwieldy(expr) or expr.has(sp.Piecewise)):
+        ways += [sp.expand] if degree(expr) <= 1 else [sp.expand, sp.factor]
     return any(getattr(way(expr), quality) for way in ways)
 
 
@@ -250,6 +253,24 @@ def is_geometric(
         and all(
             None not in signs and signs.count(False) == 1 for signs in map(positive_terms, binding)
         )
+    )
+
+
+def is_log_concave_product(
+    f: sp.Expr, at: dict[sp.Symbol, sp.Expr], domain: Domain, parameters: Symbols = ()
+) -> bool:
+    """True only if f is a product of positive powers of concave functions, all positive ``at``.
+
+    There f and log f have the same KKT points, and log f is concave.
+    """
+    scale, core = f.as_independent(*at, as_Add=False)
+    return is_positive(scale, domain) and all(
+        degree(power, parameters) == 0
+        and is_positive(power, domain)
+        and is_nonnegative(base, domain)
+        and is_convex(-base, domain, parameters)
+        and is_positive(base.xreplace(at), domain)
+        for base, power in (e.as_base_exp() for e in sp.Mul.make_args(core))
     )
 
 

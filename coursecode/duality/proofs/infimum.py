@@ -13,7 +13,7 @@ from coursecode.duality.proofs.convexity import is_nonnegative, is_positive
 from coursecode.duality.proofs.curves import falling_curve
 from coursecode.duality.proofs.epigraph import epigraph
 from coursecode.duality.proofs.interface import Proof, settle
-from coursecode.duality.proofs.multipliers import convex_coordinates
+from coursecode.duality.proofs.multipliers import why_global
 from coursecode.duality.proofs.polynomial import best_candidate, bounded_sublevel
 from coursecode.duality.proofs.quadratic import convex_qp, is_convex_qp, level_equations
 from coursecode.duality.proofs.univariate import one_variable
@@ -277,11 +277,7 @@ class Attainment(Proof[Program, Infimum]):
 def _certified(program: Program, w: Point) -> Infimum:
     """The minimum, if the feasible point w can be proved global. Otherwise an upper bound."""
     with suppress(UndecidedError):  # w is at a kink, but it is still feasible
-        if found := convex_coordinates(program, w):
-            reason = (
-                "it is a KKT point at which the Lagrangian is convex"
-                + ", in the logarithms of the variables" * (found == "logarithms")
-            )
+        if reason := why_global(program, w):
             return Infimum.equal_to(program.value(w), w, reason)
     return Infimum.at_best(program, [w])
 

@@ -8,18 +8,31 @@ import sympy as sp
 
 from coursecode.duality.exact import Point, compare, sign, substituted, tidy
 from coursecode.duality.limits import UndecidedError
-from coursecode.duality.proofs.convexity import is_convex, is_convex_set, is_geometric
+from coursecode.duality.proofs.convexity import (
+    is_convex,
+    is_convex_set,
+    is_geometric,
+    is_log_concave_product,
+)
 from coursecode.duality.statement.program import Program, degree, kinks, natural_domain
 
 __all__ = [
+    "CONVEX",
+    "GEOMETRIC",
+    "LOG_CONCAVE",
     "Multipliers",
     "distinct",
     "gradient",
-    "convex_coordinates",
     "is_independent",
     "is_smooth",
     "multipliers",
+    "why_global",
 ]
+
+# The reasons why a KKT point may be a global minimiser.
+CONVEX = "it is a KKT point at which the Lagrangian is convex"
+GEOMETRIC = CONVEX + ", in the logarithms of the variables"
+LOG_CONCAVE = "it is a KKT point, and the logarithm of |f| is concave"
 
 
 class Multipliers(NamedTuple):
@@ -100,8 +113,8 @@ def distinct(points: Sequence[Point]) -> list[Point]:
     return kept
 
 
-def convex_coordinates(program: Program, w: Point) -> str | None:
-    """If w is a KKT point, what the problem is convex in: "variables", "logarithms" or None."""
+def why_global(program: Program, w: Point) -> str | None:
+    """Why w is a global minimiser, if it is a KKT point and some kind of convexity proves it."""
     parts = [program.f, *(c.expr for c in program.constraints)]
     region = [c for c in program.constraints if degree(c.expr) <= 1 and c.kind != "!="]
     domain = tuple(dict.fromkeys(region + [c for e in parts for c in natural_domain(e)]))
@@ -110,8 +123,12 @@ def convex_coordinates(program: Program, w: Point) -> str | None:
     for corner in multipliers(program, w).corners:
         terms = [program.f, *(m * e for m, e in zip(corner, parts[1:], strict=True))]
         signed = [program.f, *(sign(m) * e for m, e in zip(corner, parts[1:], strict=True))]
-        if all(is_convex(e, domain) for e in signed) or is_convex(sp.Add(*terms), domain):
-            return "variables"
+        convex = all(is_convex(e, domain) for e in signed[1:])
+        if (convex and is_convex(program.f, domain)) or is_convex(sp.Add(*terms), domain):
+            return CONVEX
         if is_geometric(program.f, [e for e in signed[1:] if e != 0], domain, program.variables):
-            return "logarithms"
+            return GEOMETRIC
+        below_zero = sign(program.f, program.at(w)) < 0  # and not just by rounding
+        if convex and below_zero and is_log_concave_product(-program.f, program.at(w), domain):
+            return LOG_CONCAVE
     return None
