@@ -17,4 +17,5 @@ def test_a_solution_is_exact_and_is_missing_only_if_nothing_is_feasible(seed):
     assert (free is not None) == linprog(np.zeros(6), -M.astype(float), q.astype(float)).success
     if free is not None:
         u = np.array([free.get(i, 0) for i in range(6)], dtype=object)
-        assert min(u) >= 0 and min(M @ u + q) >= 0 and u @ (M @ u + q) == 0
+        assert min(*u, *(M @ u + q)) >= 0
+        assert u @ (M @ u + q) == 0

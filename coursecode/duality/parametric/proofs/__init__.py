@@ -13,9 +13,7 @@ from coursecode.duality.parametric.proofs.finite import (
     RisingFromZero,
 )
 from coursecode.duality.parametric.proofs.infinite import Infeasible, Unbounded
-from coursecode.duality.parametric.proofs.interface import (
-    Found,
-)
+from coursecode.duality.parametric.proofs.interface import Found
 from coursecode.duality.parametric.proofs.reductions import Kinks, PowerOf, Rescaling
 from coursecode.duality.parametric.regions import holds_at
 from coursecode.duality.proofs.infimum import infimum

@@ -8,10 +8,7 @@ from coursecode.duality.exact import numeric
 from coursecode.duality.parametric.case import Case, Instance
 from coursecode.duality.parametric.equations import active_sets, candidates
 from coursecode.duality.parametric.formulas import keeping, neat, where_smooth
-from coursecode.duality.parametric.optimal import (
-    kkt_cases,
-    optimality,
-)
+from coursecode.duality.parametric.optimal import kkt_cases, optimality
 from coursecode.duality.parametric.proofs.interface import SmoothProof, at_most, is_polyhedral
 from coursecode.duality.parametric.regions import Region, holds_at
 from coursecode.duality.proofs.convexity import is_convex, is_positive

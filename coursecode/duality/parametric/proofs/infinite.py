@@ -10,10 +10,7 @@ from coursecode.duality.exact import Point
 from coursecode.duality.limits import UndecidedError
 from coursecode.duality.parametric.case import Case, Instance
 from coursecode.duality.parametric.formulas import keeping
-from coursecode.duality.parametric.optimal import (
-    curvature,
-    on_equalities,
-)
+from coursecode.duality.parametric.optimal import curvature, on_equalities
 from coursecode.duality.parametric.proofs.interface import SmoothProof, is_polyhedral
 from coursecode.duality.parametric.regions import Region
 from coursecode.duality.parametric.unbounded import along_ray, recession_problem, simple_directions

@@ -48,7 +48,7 @@ class CaseProof(Proof[Instance, Found]):
 
     def needed(self, instance: Instance) -> Case:
         """The case of a simpler problem, without which this proof gives up."""
-        if (case := self.self.case_at(instance)) is None:
+        if (case := self.case_at(instance)) is None:
             raise UndecidedError("A part of the proof is missing.")
         return case
 
