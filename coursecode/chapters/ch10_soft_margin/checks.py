@@ -164,16 +164,20 @@ def quick_leave_one_out(leave_one_out: object) -> str:
     from coursecode.datasets import moons
 
     count, fits = as_function(leave_one_out, "leave_one_out"), []
+    fitted: dict[tuple[bytes, ...], _Fit] = {}  # the answer asks for the same fits as we do
 
     def fit(X: Array, y: Any) -> _Fit:
-        fits.append(_Fit(X, y))
-        return fits[-1]
+        data = tuple(np.asarray(part, dtype=float).tobytes() for part in (X, y, np.shape(X)))
+        if data not in fitted:
+            fitted[data] = _Fit(X, y)
+        fits.append(data)
+        return fitted[data]
 
     for seed in [5, 3]:  # On these, no count that one fit gives equals the number of errors.
         X, y = moons(24, noise=0.3, seed=seed)
         full = fit(X, y)
         held_out = [
-            y[i] * fit(np.delete(X, i, axis=0), np.delete(y, i))(X[[i]])[0] for i in range(len(y))
+            y[i] * fit(np.delete(X, i, axis=0), np.delete(y, i))(X[[i]])[0] for i in full.support
         ]
         errors, support = sum(m <= 0 for m in held_out), len(full.support)
         fits.clear()
