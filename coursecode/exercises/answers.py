@@ -63,6 +63,7 @@ __all__ = [
     "leeway",
     "require",
     "require_points",
+    "require_truths",
     "rounding_error",
     "same_formula",
     "show",
@@ -79,6 +80,16 @@ def require_points(found: Array, hints: Mapping[tuple[float, ...], str]) -> None
     """Fail, with its hint, at the first expected point that is not a row of ``found``."""
     for point, hint in hints.items():
         require(any(close(row, point) for row in found), f"A point is missing. {hint}")
+
+
+def require_truths(answers: object, truths: Mapping[str, tuple[bool, str]]) -> None:
+    """Check a dictionary of True and False. ``truths`` has each key's right value and its hint."""
+    if not isinstance(answers, Mapping):
+        raise Wrong("Keep the starter's dictionary, and fill in each value with True or False.")
+    for name, (truth, hint) in truths.items():
+        require(name in answers, f"The entry for {name!r} is missing.")
+        answer = as_choice(answers[name], f"The entry for {name}", [True, False])
+        require(answer == truth, f"Think again about {name}. {hint}")
 
 
 def gram(features: Array) -> Array:

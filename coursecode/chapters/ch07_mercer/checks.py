@@ -1,13 +1,12 @@
 """Checkers for chapter 7, Mercer's condition."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 import numpy as np
 
 from coursecode.exercises.answers import (
     Array,
     Wrong,
-    as_choice,
     as_function,
     as_matrix,
     as_number,
@@ -18,6 +17,7 @@ from coursecode.exercises.answers import (
     could_be,
     gram,
     require,
+    require_truths,
     show,
 )
 
@@ -66,12 +66,7 @@ def parabola_witness(points: object, c: object) -> str:
 
 @checker("kernel-or-not")
 def kernel_or_not(is_kernel: object) -> None:
-    if not isinstance(is_kernel, Mapping):
-        raise Wrong("is_kernel should be the starter's dictionary, with True or False filled in.")
-    for name, (truth, nudge) in _CANDIDATES.items():
-        require(name in is_kernel, f"The entry for {name!r} is missing.")
-        answer = as_choice(is_kernel[name], f"The entry for {name}", [True, False])
-        require(answer == truth, f"Think again about {name}. {nudge}")
+    require_truths(is_kernel, _CANDIDATES)
 
 
 @checker("features-from-gram")

@@ -1,6 +1,5 @@
 """Checkers for chapter 8, on building kernels."""
 
-from collections.abc import Mapping
 from decimal import Decimal, localcontext
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from coursecode.exercises.answers import (
     Array,
     Wrong,
-    as_choice,
     as_function,
     as_matrix,
     as_number,
@@ -20,6 +18,7 @@ from coursecode.exercises.answers import (
     gram,
     leeway,
     require,
+    require_truths,
     rounding_error,
     show,
 )
@@ -37,11 +36,7 @@ _VERDICTS = {
 
 @checker("always-a-kernel")
 def always_a_kernel(verdicts: object) -> None:
-    if not isinstance(verdicts, Mapping) or set(verdicts) != set(_VERDICTS):
-        raise Wrong("Keep the starter's dictionary and its six keys, and fill in the values.")
-    for name, (truth, hint) in _VERDICTS.items():
-        verdict = as_choice(verdicts[name], f"The verdict on {name}", [True, False])
-        require(verdict == truth, f"Look again at {name}. {hint}")
+    require_truths(verdicts, _VERDICTS)
 
 
 @checker("count-substrings")
