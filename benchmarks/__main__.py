@@ -12,15 +12,14 @@ SECTIONS = {
     for module in (solver, package, book, live, labs, homework, marking)
     for s in module.SECTIONS
 }
+_NEED_DATA = {"held_out", "tuning", "small", "linear"}
 
 
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(SECTIONS)))
 def main(names: tuple[str, ...]) -> None:
     """Time the named sections, or all of them."""
-    if not os.environ.get("COURSECODE_DATA") and {"large", "small", "linear"} & {
-        *(names or SECTIONS)
-    }:
+    if not os.environ.get("COURSECODE_DATA") and _NEED_DATA & {*(names or SECTIONS)}:
         raise click.UsageError("Set COURSECODE_DATA to the data's folder: see docs/performance.md.")
     blas = {f"{b['internal_api']} ({b.get('architecture')})" for b in threadpool_info()}
     print(f"{os.cpu_count()} cores; {', '.join(sorted(blas))}")

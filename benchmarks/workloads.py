@@ -1,105 +1,128 @@
-"""The data sets that the solver is timed on, each with its usual settings."""
+"""The fits that are timed: some data, a model and its settings.
 
-import os
+``TUNING`` may be profiled and tuned to. ``HELD_OUT`` is only for reporting. Once a change has been
+guided by one of its fits, move that fit to ``TUNING`` and put a new one in its place.
+"""
+
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from scipy import ndimage
 from sklearn import datasets
-from sklearn.preprocessing import minmax_scale, scale
+
+from benchmarks import data
+from benchmarks.data import fashion, generated, in_two, keel, libsvm, table
 
 
 class Workload(NamedTuple):
-    """Rows, labels, C, and the Gaussian's gamma = 1/2σ²."""
+    """``gamma`` is the Gaussian's 1/2σ². None stands for 1 over the number of features."""
 
-    X: Any
-    y: Any
-    C: float
-    gamma: float
-
-
-def _file(name: str) -> str:
-    return str(Path(os.environ["COURSECODE_DATA"], name))
+    load: Callable[[], data.Data]
+    settings: dict[str, Any]
+    gamma: float | None = None
+    model: str = "SVC"
+    #: Whether to time a grid search, in three folds, around this C and gamma.
+    search: bool = False
 
 
-def _libsvm(name: str, C: float, gamma: float, scaled: bool = False) -> Workload:
-    X, y = datasets.load_svmlight_file(_file(name))
-    X.indices, X.indptr = X.indices.astype("int32"), X.indptr.astype("int32")  # as SVC requires
-    return Workload(minmax_scale(X.toarray(), (-1, 1)) if scaled else X, y, C, gamma)
+def svc(load: Callable[[], data.Data], C: float, gamma: float | None = None) -> Workload:
+    """A classifier."""
+    return Workload(load, {"C": C}, gamma)
 
 
-def _magic() -> Workload:
-    table = np.loadtxt(_file("magic04.data"), delimiter=",", skiprows=1, dtype=str)
-    return Workload(scale(table[:, :-1].astype(float)), table[:, -1] == table[0, -1], 10, 0.1)
+def svr(load: Callable[[], data.Data], C: float, gamma: float | None = None) -> Workload:
+    """A regression with ε = 0.1, on standardised targets."""
+    return Workload(load, {"C": C}, gamma, "SVR")
 
 
-def generated(n: int, d: int, classes: int = 2, seed: int = 0) -> Workload:
-    """Clusters in up to 20 informative features, with noise in the rest and in 2% of the labels."""
-    X, y = datasets.make_classification(
-        n, d, n_informative=min(d, 20), n_redundant=0, n_classes=classes, flip_y=0.02,
-        random_state=seed,
-    )  # fmt: skip
-    return Workload(scale(X), y, 1, 1 / d)
+def one_class(load: Callable[[], data.Data], nu: float, gamma: float | None = None) -> Workload:
+    """A one-class SVM."""
+    return Workload(load, {"nu": nu}, gamma, "OneClassSVM")
 
 
-def moons(n: int) -> Workload:
-    """Two noisy half-moons in the plane."""
-    X, y = datasets.make_moons(n, noise=0.3, random_state=0)
-    return Workload(X, y, 1, 1)
+TUNING = {
+    "moons": svc(lambda: data.moons(50_000), 1, 1),
+    "magic": svc(lambda: keel("magic"), 10),
+    "a9a": svc(lambda: libsvm("a9a"), 1, 0.05),
+    "w8a": svc(lambda: libsvm("w8a"), 10, 0.05),
+    "generated, 20 features": svc(lambda: generated(5000, 20), 1),
+    "generated, 50 features": svc(lambda: generated(20_000, 50), 1),
+    "generated, 200 features": svc(lambda: generated(10_000, 200), 1),
+    "generated, 4% noise": svc(lambda: generated(15_000, 80, flip_y=0.08), 3),
+    "generated, 10 classes": svc(lambda: generated(20_000, 30, 10, seed=1), 1),
+    "enlarged digits": svc(lambda: data.large_digits(10_000), 10, 0.02),
+    "fashion, odd or even": svc(lambda: in_two(fashion("train")), 10, 0.02),
+    "letter": svc(lambda: keel("letter"), 10),
+    "letter, odd or even": svc(lambda: in_two(keel("letter")), 10, 0.5),
+    "penbased": svc(lambda: keel("penbased"), 1),
+    "phoneme": svc(lambda: keel("phoneme"), 100, 1),
+    "twonorm": svc(lambda: keel("twonorm"), 0.1),
+    "page-blocks0": svc(lambda: keel("page-blocks0", "imbalanced"), 1000),
+    "phoneme, grid search": svc(lambda: keel("phoneme"), 10)._replace(search=True),
+    "diamonds": svr(lambda: table("ggplot2", "diamonds", "price"), 1),
+    "friedman": svr(lambda: data.friedman(10_000, 10), 10),
+    "magic, one class": one_class(lambda: keel("magic"), 0.1),
+    "generated, one class": one_class(lambda: generated(10_000, 50), 0.5),
+}
+
+_lending = partial(table, "modeldata", "lending_club", "Class")
+_insurance = partial(table, "Ecdat", "HI", "whi", "wght", most=22_272)
+_crashes = partial(table, "DAAG", "nassCDS", "dvcat", "caseid", "weight", most=10_000)
+_hotel = partial(
+    table, "modeldata", "hotel_rates", "avg_price_per_room", "arrival_date", "agent", "company",
+    "country",
+)  # fmt: skip
+_deliveries = partial(table, "modeldata", "deliveries", "time_to_delivery")
+_computers = partial(table, "Ecdat", "Computers", "price")
+_churn = partial(table, "modeldata", "mlc_churn", "churn", "state")
+
+HELD_OUT = {
+    "chessboard": svc(lambda: data.chessboard(20_000), 1000, 2),
+    "ring": svc(lambda: keel("ring"), 1),
+    "mushroom": svc(lambda: keel("mushroom"), 1, 0.1),
+    "Caravan": svc(lambda: table("ISLR", "Caravan", "Purchase"), 10),
+    "lending_club": svc(_lending, 1),
+    "HI": svc(_insurance, 0.1),
+    "HI, narrow": svc(_insurance, 10, 0.5),
+    "generated, 5% positive": svc(lambda: generated(30_000, 12, seed=2, weights=[0.95]), 100),
+    "generated, 800 features": svc(lambda: generated(6000, 800, seed=3), 1),
+    "nassCDS": svc(_crashes, 1),
+    "satimage": svc(lambda: keel("satimage"), 10, 0.2),
+    "optdigits": svc(lambda: keel("optdigits"), 1),
+    "texture": svc(lambda: keel("texture"), 100),
+    "fashion": svc(lambda: fashion("t10k"), 10, 0.01),
+    "generated, 30 classes": svc(lambda: generated(15_000, 24, 30, seed=4), 3),
+    "mlc_churn, grid search": svc(_churn, 10)._replace(search=True),
+    "hotel_rates": svr(_hotel, 1),
+    "deliveries": svr(_deliveries, 10),
+    "Computers": svr(_computers, 100, 0.1),
+    "satimage, one class": one_class(lambda: keel("satimage"), 0.05),
+    "HI, one class": one_class(_insurance, 0.2, 0.1),
+    "lending_club, one class": one_class(_lending, 0.5),
+}
 
 
-def large_digits(n: int) -> Workload:
-    """scikit-learn's digits, odd against even, enlarged to 28 × 28 and each shifted and blotted."""
-    rng, digits = np.random.default_rng(0), datasets.load_digits()
-    images = ndimage.zoom(digits.images / 16, (1, 3.5, 3.5), order=1)
-    picks = rng.integers(len(images), size=n)
-    X = np.array([np.roll(images[i], rng.integers(-3, 4, 2), (0, 1)).ravel() for i in picks])
-    return Workload(X + 0.1 * rng.normal(size=X.shape), digits.target[picks] % 2, 10, 0.02)
-
-
-def _bundled(loader: Callable[..., Any]) -> Workload:
-    X, y = loader(return_X_y=True)
-    return Workload(scale(X), y, 1, 1 / X.shape[1])
-
-
-def _raw_breast_cancer() -> Workload:
-    X, y = datasets.load_breast_cancer(return_X_y=True)
-    return Workload(X, y, 100, 0)
-
-
-def _far_apart() -> Workload:
+def _far_apart() -> data.Data:
     """So few support vectors that LIBSVM has next to nothing to compute."""
-    X, y = datasets.make_blobs(1200, centers=[(-4, 0), (4, 0)], random_state=0)
-    return Workload(X, y, 1, 0.05)
+    return datasets.make_blobs(1200, centers=[(-4, 0), (4, 0)], random_state=0)
 
 
-LARGE: dict[str, Callable[[], Workload]] = {
-    "moons": partial(moons, 50_000),
-    "magic04": _magic,
-    "a9a": partial(_libsvm, "a9a", 1, 0.05),
-    "w8a": partial(_libsvm, "w8a", 10, 0.05),
-    "generated 5,000 × 20": partial(generated, 5000, 20),
-    "generated 20,000 × 50": partial(generated, 20_000, 50),
-    "generated 10,000 × 200": partial(generated, 10_000, 200),
-    "enlarged digits": partial(large_digits, 10_000),
+SMALL = {
+    "moons, 200": svc(lambda: data.moons(200), 1, 1),
+    "heart_scale": svc(lambda: libsvm("heart_scale"), 1),
+    "svmguide2": svc(lambda: libsvm("svmguide2", scaled=True), 2, 0.5),
+    "breast cancer": svc(lambda: data.bundled(datasets.load_breast_cancer), 1),
+    "moons, 1,000": svc(lambda: data.moons(1000), 1, 1),
+    "generated, 20 features": svc(lambda: generated(1000, 20), 1),
+    "digits": svc(lambda: data.bundled(datasets.load_digits), 1),
+    "generated, 100 features": svc(lambda: generated(2000, 100), 1),
+    "far-apart blobs": svc(_far_apart, 1, 0.05),
+    "svmguide1": svc(lambda: libsvm("svmguide1", scaled=True), 2, 2),
 }
-SMALL: dict[str, Callable[[], Workload]] = {
-    "moons, 200": partial(moons, 200),
-    "heart_scale": partial(_libsvm, "heart_scale", 1, 1 / 13),
-    "svmguide2, 3 classes": partial(_libsvm, "svmguide2", 2, 0.5, scaled=True),
-    "breast cancer": partial(_bundled, datasets.load_breast_cancer),
-    "moons, 1,000": partial(moons, 1000),
-    "generated 1,000 × 20": partial(generated, 1000, 20),
-    "digits, 10 classes": partial(_bundled, datasets.load_digits),
-    "generated 2,000 × 100": partial(generated, 2000, 100),
-    "far-apart blobs": _far_apart,
-    "svmguide1": partial(_libsvm, "svmguide1", 2, 2, scaled=True),
-}
-UNSCALED: dict[str, Callable[[], Workload]] = {
-    "german.numer, C = 1": partial(_libsvm, "german.numer", 1, 0),
-    "german.numer, C = 100": partial(_libsvm, "german.numer", 100, 0),
-    "breast cancer, C = 100": _raw_breast_cancer,
+LINEAR = {
+    "generated": svc(lambda: generated(20_000, 50), 1),
+    "far-apart blobs": svc(_far_apart, 1),
+    "documents": svc(lambda: data.documents(8000), 1),
+    "german.numer, unscaled": svc(lambda: libsvm("german.numer"), 1),
+    "breast cancer, unscaled": svc(lambda: datasets.load_breast_cancer(return_X_y=True), 100),
 }
