@@ -1,101 +1,168 @@
-"""Kernel rows for the working-set solver: computed in tiles, and kept when that is cheaper."""
+"""The rows of K among some items: kept in a cache, or computed again when that is cheaper.
+
+Both classes give SMO its block of K, and then sum the rows whose multipliers it has moved.
+A ``position`` is a place among the items.
+"""
+
+import math
 
 import numpy as np
 
 from coursecode.engine.compiler import compiled
-from coursecode.engine.threads import slices, spread
-from coursecode.engine.tiles import TILE_ROWS, Tiles
+from coursecode.engine.products import padded_table, panels_of
+from coursecode.engine.smo import Block
+from coursecode.engine.sums import add_rows
+from coursecode.engine.threads import shares, spread
+from coursecode.engine.tiles import ProductTiles, Tiles
 from coursecode.kernels.items import Array, Items
 
-__all__ = ["RowCache"]
+__all__ = ["FreshRows", "RowCache", "rows_among"]
 
 #: Columns made ready may take this much on top of the budget, so that a small one is not slow.
 _FREE_COLUMN_BYTES = 64e6
+#: Values that cost less than this, or rows that cost less than this, are quicker computed again.
+_CHEAP_VALUE, _CHEAP_ROW = 72, 2e5
 
 
-@compiled("contract", "reassoc")
-def _subtract_rows(r: Array, table: Array, rows: Array, weights: Array) -> None:
-    """r −= Σₖ weightsₖ · table[rowsₖ], summed in float64 whatever the table holds."""
-    whole = len(rows) - len(rows) % 4
-    for k in range(0, whole, 4):
-        a, b, c, d = weights[k], weights[k + 1], weights[k + 2], weights[k + 3]
-        A, B, C, D = table[rows[k]], table[rows[k + 1]], table[rows[k + 2]], table[rows[k + 3]]
-        for t in range(len(r)):
-            r[t] -= a * A[t] + b * B[t] + c * C[t] + d * D[t]
-    for k in range(whole, len(rows)):
-        a, A = weights[k], table[rows[k]]
-        for t in range(len(r)):
-            r[t] -= a * A[t]
+def rows_among(tiles: Tiles, items: Array, budget: float) -> "FreshRows | RowCache":
+    """The quicker source of rows, within a budget of memory."""
+    if isinstance(tiles, ProductTiles) and tiles.cost < max(_CHEAP_VALUE, _CHEAP_ROW / len(items)):
+        return FreshRows(tiles, items, budget)
+    return RowCache(tiles, items, budget if tiles.worth_keeping else 0)
+
+
+class FreshRows:
+    """Keeps only the rows of the last block, which SMO itself computes as it needs them."""
+
+    full = True
+
+    def __init__(self, tiles: ProductTiles, items: Array, budget: float) -> None:
+        self.tiles, self.items = tiles, items
+        affordable = max(math.isqrt(int(budget) // np.dtype(tiles.dtype).itemsize), 256)
+        #: With an eighth of the rows, SMO's steps take about as long as the sums that follow them.
+        self.set_size = min(max(len(items) // 8, 1024), 4096, affordable)
+        #: The block of all the items, once there has been one.
+        self.whole: Block | None = None
+
+    def block(self, positions: Array, diagonal: Array) -> Block:
+        """K among these items."""
+        points, rows, size = self.tiles.points, self.items[positions], len(positions)
+        if self.whole and np.array_equal(rows, self.whole.rows):
+            return self.whole
+        table, slots = padded_table(size, size, self.tiles.dtype), np.full(size, -1)
+        block = Block(table, slots, diagonal, points, rows, panels_of(points, rows))
+        self.whole = block if size >= len(self.items) else None
+        return block
+
+    def sums(self, block: Block, positions: Array, weights: Array) -> Array:
+        """weights @ K[positions, all the items], once SMO has worked on their block."""
+        moved, inside = weights.nonzero()[0], np.zeros(len(positions))
+        add_rows(inside, block.table, 0, block.slots[moved], weights[moved])
+        sums, is_outside = np.empty(len(self.items)), np.ones(len(self.items), bool)
+        sums[positions], is_outside[positions] = inside, False
+        if len(outside := is_outside.nonzero()[0]):
+            sums[outside] = self.tiles.sums(block.rows[moved], weights[moved], self.items[outside])
+        return sums
+
+
+@compiled()
+def _assemble(K: Array, table: Array, slots: Array, positions: Array, among_new: Array) -> None:
+    """Fill in the block K from the rows that have slots, and from the block among the others."""
+    old, new = (slots >= 0).nonzero()[0], (slots < 0).nonzero()[0]
+    for i in old:
+        for t in range(len(positions)):
+            K[i, t] = table[slots[i], np.uint64(positions[t])]
+    for first in range(0, len(old), 8):  # a few rows at a time, so that they stay in the cache
+        for i in new:
+            for t in range(first, min(first + 8, len(old))):
+                K[i, old[t]] = K[old[t], i]
+    for a, i in enumerate(new):
+        for b, j in enumerate(new):
+            K[i, j] = among_new[a, b]
 
 
 class RowCache:
-    """The rows of K, restricted to some columns, within a budget of memory.
+    """Keeps rows within a budget of memory.
 
     Columns made ready for the matrix product are paid for first. What is left holds rows, and the
     least recently used row makes way for a new one.
     """
 
-    def __init__(self, tiles: Tiles, X: Items, columns: Array, budget: float, keep: bool) -> None:
-        self.tiles, self.X, self.columns = tiles, X, columns
-        self.parts = slices(len(columns), tiles.tile_width(X))
+    set_size = 512
+
+    def __init__(self, tiles: Tiles, items: Array, budget: float) -> None:
+        self.tiles, self.items, n = tiles, items, len(items)
+        self.parts = shares(n, 128 * tiles.cost, tiles.most_columns)
         self.ready: dict[int, Items] = {}
-        size = np.dtype(tiles.dtype).itemsize
-        column_bytes = tiles.column_bytes(X)
-        self.ready_limit = (
-            budget + _FREE_COLUMN_BYTES
-        ) // column_bytes  # columns past this are made afresh
-        spare = budget - max(column_bytes * len(columns) - _FREE_COLUMN_BYTES, 0)
-        capacity = int(np.clip(spare // (size * len(columns)), 0, len(columns))) if keep else 0
-        self.tables = [np.empty((capacity, p.stop - p.start), tiles.dtype) for p in self.parts]
-        self.slot_of = np.full(X.shape[0], -1)
-        self.row_in = np.full(capacity, -1)
-        self.last_used = np.zeros(capacity, dtype=int)
-        self.clock = 0
+        #: Columns past this are made ready afresh each time.
+        self.ready_limit = (budget + _FREE_COLUMN_BYTES) // tiles.column_bytes
+        spare = budget - max(tiles.column_bytes * n - _FREE_COLUMN_BYTES, 0)
+        capacity = int(min(max(spare, 0) // (np.dtype(tiles.dtype).itemsize * n), n))
+        self.table = padded_table(capacity, n, tiles.dtype)
+        self.slot_of, self.position_in = np.full(n, -1), np.full(capacity, -1)
+        # Unused slots are taken in order, so that memory that is not needed is never touched.
+        self.last_used, self.clock = np.arange(-capacity, 0), 0
 
     @property
     def full(self) -> bool:
         """Whether a new row would push another out."""
-        return bool(self.last_used.all())
+        return not (self.last_used < 0).any()
 
-    def subtract(self, r: Array, rows: Array, weights: Array) -> None:
-        """r −= Σₖ weightsₖ K[rowsₖ, columns]."""
-        self.clock += 1
-        slots = self.slot_of[rows]
-        hit = slots >= 0
-        old_slots, old_weights = slots[hit], weights[hit]
-        self.last_used[old_slots] = self.clock
-        new, new_weights = rows[~hit], weights[~hit]
-        new_slots = self._claim_slots(new)
-        groups = [
-            (self.tiles.rows(self.X[new[group]]), new_weights[group], new_slots[group])
-            for group in slices(len(new), TILE_ROWS)
-        ]
+    def block(self, positions: Array, diagonal: Array) -> Block:
+        """K among these items."""
+        tiles, slots = self.tiles, self.slot_of[positions]
+        rows, size = self.items[positions[slots < 0]], len(positions)
+        K, among_new = (
+            padded_table(size, size, tiles.dtype),
+            padded_table(len(rows), len(rows), tiles.dtype),
+        )
+        if len(rows):
+            columns, every = tiles.columns(rows), np.arange(len(rows))
+            spread(
+                lambda part: tiles.fill(among_new, every[part], 0, rows[part], columns),
+                shares(len(rows), len(rows) * tiles.cost),
+                threaded=tiles.threaded,
+            )
+        _assemble(K, self.table, slots, positions, among_new)
+        return Block.in_table(K)
 
-        def update(index: int) -> None:
-            part, table = self.parts[index], self.tables[index]
-            _subtract_rows(r[part], table, old_slots, old_weights)
-            columns = self._prepare_columns(index) if groups else None
-            for ready, group_weights, group_slots in groups:
-                tile = self.tiles.tile(ready, columns)
-                _subtract_rows(r[part], tile, np.arange(len(tile)), group_weights)
-                table[group_slots] = tile[: len(group_slots)]
+    def sums(self, block: Block, positions: Array, weights: Array) -> Array:
+        """weights @ K[positions, all the items]."""
+        merged = np.bincount(positions, weights, len(self.items))  # an item may be listed twice
+        positions = merged.nonzero()[0]
+        new = self._claim_slots(positions)
+        slots, weights = self.slot_of[positions], merged[positions]
+        new_slots, new_rows, kept = self.slot_of[new], self.items[new], slots >= 0
+        sums = np.zeros(len(self.items))
+        if not kept.all():
+            sums = self.tiles.sums(self.items[positions[~kept]], weights[~kept], self.items)
+        slots, weights = slots[kept], weights[kept]
 
-        spread(update, range(len(self.parts)), threaded=self.tiles.kernel.numeric)
+        def add(index: int) -> None:
+            part = self.parts[index]
+            if len(new):
+                self.tiles.fill(self.table, new_slots, part.start, new_rows, self._columns(index))
+            add_rows(sums[part], self.table, part.start, slots, weights)
 
-    def _prepare_columns(self, index: int) -> Items:
+        spread(add, range(len(self.parts)), threaded=self.tiles.threaded)
+        return sums
+
+    def _columns(self, index: int) -> Items:
         if index in self.ready:
             return self.ready[index]
-        part = self.parts[index]
-        columns = self.tiles.columns(self.X[self.columns[part]])
-        if part.stop <= self.ready_limit:
+        columns = self.tiles.columns(self.items[self.parts[index]])
+        if self.parts[index].stop <= self.ready_limit:
             self.ready[index] = columns
         return columns
 
-    def _claim_slots(self, rows: Array) -> Array:
-        """Slots for as many of these rows as fit, counting from the first."""
-        slots = np.argsort(self.last_used, kind="stable")[: len(rows)]
-        evicted = self.row_in[slots]
+    def _claim_slots(self, positions: Array) -> Array:
+        """Give slots to as many of the rows that lack one as fit, and return those positions."""
+        self.clock += 1
+        slots = self.slot_of[positions]
+        self.last_used[slots[slots >= 0]] = self.clock
+        new = positions[slots < 0][: len(self.last_used) - np.count_nonzero(slots >= 0)]
+        slots = self.last_used.argpartition(len(new) - 1)[: len(new)] if len(new) else new
+        evicted = self.position_in[slots]
         self.slot_of[evicted[evicted >= 0]] = -1
-        self.row_in[slots], self.last_used[slots] = rows[: len(slots)], self.clock
-        self.slot_of[rows[: len(slots)]] = slots
-        return slots
+        self.position_in[slots], self.last_used[slots], self.slot_of[new] = new, self.clock, slots
+        return new

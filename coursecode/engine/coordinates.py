@@ -55,6 +55,10 @@ def factored_coordinates(gram: Gram, max_rank: int) -> Coordinates | None:
     kernel, n = gram.kernel, len(gram)
     if is_linear(kernel) and n > max_rank and not sparse.issparse(gram.X):
         return None  # dense rows seldom have a lower rank, and finding out would copy them
+    if n > 4 * max_rank:  # some of the rows often show, far sooner, that the rank is too high
+        some = Gram(kernel, gram.X[:: n // (2 * max_rank)], gram.movable)
+        if factored_coordinates(some, max_rank) is None:
+            return None
     X, max_rank = gram.centred(gram.X), min(max_rank, n)
     unexplained, size, first = gram.diagonal.copy(), gram.diagonal, np.zeros(n)
     if gram.movable and not kernel.proved:

@@ -30,16 +30,12 @@ class Descent(ABC):
     def descend(self, goal: float, max_steps: int) -> bool:
         """Go on until the violation is at most ``goal``. False if ``max_steps`` came first."""
 
-    def tighten(self) -> None:  # noqa: B027
+    def learn_from(self, failed: Candidate) -> None:  # noqa: B027
         """Work more precisely from now on, if that is possible."""
 
     @abstractmethod
     def _trusted_scores(self, v: Array) -> Array:
         """Kv, free of the rounding that has built up in r wherever that could matter."""
-
-    def worth_judging(self) -> bool:
-        """Whether v is likely enough to certify to repay the cost of :meth:`candidate`."""
-        return True
 
     def candidate(self) -> Candidate:
         """The present multipliers, with scores good enough to certify from."""

@@ -1,91 +1,135 @@
-"""Write a kernel as a function of one matrix product, which is what processors do fastest."""
+"""Write a kernel as a function of one inner product, which is what processors compute fastest."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from coursecode.engine.centring import centre_of, shifted, with_columns
-from coursecode.engine.pairwise import LARGEST_EXPANDED_NORM, power
-from coursecode.engine.threads import slices
+from coursecode.engine.centring import centre_of, shifted
+from coursecode.engine.compiler import compiled
+from coursecode.engine.pairwise import LARGEST_EXPANDED_NORM
+from coursecode.engine.products import EXPONENTIAL, Points
 from coursecode.kernels import Gaussian, Kernel, Linear, Polynomial
 from coursecode.kernels.items import Array, Items, squared_norms
-from coursecode.kernels.pairwise import exp
-from coursecode.kernels.rules import Entrywise
 
-__all__ = ["Expansion", "expand"]
+__all__ = ["WIDE", "Expansion", "dense_points", "expand", "is_wide", "plain"]
 
-
-@dataclass(frozen=True)
-class Expansion:
-    """k(x, z) = link(left(x)·right(z)).
-
-    ``link`` works entry by entry, and may overwrite its argument. ``slope`` bounds its derivative
-    on pairs of the rows that the expansion was made for.
-    """
-
-    link: Callable[[Array], Array]
-    slope: float
-    left: Callable[[Items], Items] = lambda X: X
-    right: Callable[[Items], Items] = lambda X: X
+#: Sparse data with more columns than this are never made dense.
+WIDE = 2048
+#: Rows at least this long, and at most this full, are quicker to multiply as sparse ones.
+_LONG_ROWS, _MOSTLY_ZERO = 24, 0.25
 
 
-def expand(kernel: Kernel, Z: Items) -> Expansion | None:
-    """The kernel as a matrix product, if it has one that is accurate between any rows and these."""
-    if isinstance(kernel, Entrywise):
-        return _entrywise(kernel, Z)
-    # By exact type, because a subclass may have another formula.
-    recipe = _RECIPES.get(type(kernel))
-    return recipe(kernel, Z) if recipe else None
+@compiled("contract", "reassoc")
+def _convert(X: Array, rows: Array, centre: Array, scale: float, out: Array) -> Array:
+    """Write (X[rows] − centre) · scale to ``out``, if it has space. Return their squared norms."""
+    norms, width = np.empty(len(rows)), X.shape[1]
+    for k in range(len(rows)):
+        i, norm = np.uint64(rows[k]), 0.0
+        for t in range(width):
+            norm += ((X[i, t] - centre[t]) * scale) ** 2
+        norms[k] = norm
+        for t in range(width if len(out) else 0):
+            out[np.uint64(k * width + t)] = (X[i, t] - centre[t]) * scale
+    return norms
 
 
-def _linear(kernel: Linear, Z: Items) -> Expansion:
-    return Expansion(link=lambda products: products, slope=1.0)
+@compiled()
+def _h(norms: Array, expansion: "Expansion", like: Array) -> Array:
+    h = np.empty(len(norms), like.dtype)
+    for k in range(len(h)):
+        h[k] = -norms[k] / 2 if expansion.degree == EXPONENTIAL else expansion.c / 2
+    return h
 
 
-def _polynomial(kernel: Polynomial, Z: Items) -> Expansion:
-    def link(products: Array) -> Array:
-        with kernel.refusing_overflow():
-            products += kernel.c
-            return power(products, kernel.degree)
-
-    with kernel.refusing_overflow():
-        largest = squared_norms(Z).max() + kernel.c
-        return Expansion(link, kernel.degree * largest ** max(kernel.degree - 1, 0))
-
-
-def _gaussian(kernel: Gaussian, Z: Items) -> Expansion | None:
-    """−‖x − z‖²/2 = (x, −‖x‖²/2, 1)·(z, 1, −‖z‖²/2), with the rows centred and in units of σ."""
-    centre = centre_of(Z)
-    largest = max(squared_norms(shifted(Z[p], centre)).max() for p in slices(Z.shape[0], 2048))
-    if not math.sqrt(largest) <= math.sqrt(LARGEST_EXPANDED_NORM) * kernel.sigma:
-        return None
-
-    def extended(X: Items, order: int) -> Items:
-        rows = shifted(X, centre) * (1 / kernel.sigma)
-        return with_columns(rows, *[squared_norms(rows) / -2, np.ones(X.shape[0])][::order])
-
-    return Expansion(
-        link=exp,
-        slope=1.0,
-        left=lambda X: extended(X, 1),
-        right=lambda X: extended(X, -1),
+@compiled()
+def dense_points(expansion: "Expansion", X: Array, rows: Array, like: Array) -> Points:
+    """:meth:`Expansion.points` for a :func:`plain` array, in the precision of ``like``."""
+    values, width = np.empty(len(rows) * X.shape[1], like.dtype), X.shape[1]
+    norms = _convert(X, rows, expansion.centre, expansion.scale, values)
+    starts, features = np.empty(0, np.int64), np.empty(0, np.int32)
+    return Points(
+        values, starts, features, _h(norms, expansion, like), norms, width, expansion.degree
     )
 
 
-def _entrywise(rule: Entrywise, Z: Items) -> Expansion | None:
-    if (inner := expand(rule.kernel, Z)) is None:
+@compiled()
+def _without_zeros(rows: Array) -> tuple[Array, Array, Array]:
+    """The three arrays of a CSR matrix."""
+    size, flat = 1, rows.reshape(-1)
+    for t in range(len(flat)):
+        size += flat[t] != 0
+    values, features = np.empty(size, rows.dtype), np.empty(size, np.int32)
+    starts, used = np.zeros(len(rows) + 1, np.int64), np.uint64(0)
+    for i in range(len(rows)):
+        for t in range(rows.shape[1]):
+            values[used], features[used] = rows[i, t], t
+            used += np.uint64(rows[i, t] != 0)
+        starts[i + 1] = used
+    return values, starts, features
+
+
+class Expansion(NamedTuple):
+    """k(x, z) = link(x′·z′ + h(x′) + h(z′)), where x′ = (x − centre) · scale.
+
+    For a polynomial kernel the link is a power, and h = c/2. For the Gaussian it is t ↦ 2ᵗ, and
+    h(x′) = −‖x′‖²/2, which makes its argument −‖x′ − z′‖²/2.
+    """
+
+    centre: Array
+    scale: float
+    degree: int
+    c: float
+    mostly_zero: bool
+
+    def points(self, X: Items, rows: Array, dtype: Any = np.float64) -> Points:
+        """These rows, made ready for :mod:`~coursecode.engine.products`."""
+        like, width = np.empty(0, dtype), X.shape[1]
+        if sparse.issparse(X) and self.mostly_zero:
+            moved = shifted(X[rows], self.centre) * self.scale
+            norms, values = squared_norms(moved), moved.data.astype(dtype)
+            stored = values, moved.indptr.astype(np.int64), moved.indices.astype(np.int32)
+            return Points(*stored, _h(norms, self, like), norms, width, self.degree)
+        if sparse.issparse(X):
+            X, rows = X[rows].toarray(), np.arange(len(rows))
+        points = dense_points(self, plain(X), rows, like)
+        if self.mostly_zero:
+            return Points(*_without_zeros(points.values.reshape(-1, width)), *points[3:])
+        return points
+
+
+def expand(kernel: Kernel, Z: Items) -> Expansion | None:
+    """The kernel's expansion, if it has one that is accurate between any rows and these."""
+    # By exact type, because a subclass may have another formula.
+    if type(kernel) not in (Linear, Polynomial, Gaussian) or is_wide(Z):
         return None
-    # By the Cauchy–Schwarz inequality, no value of the inner kernel exceeds this in size.
-    largest = rule.kernel.evaluate_diagonal(Z).max()
-    with rule.refusing_overflow():
-        slope = inner.slope * rule.slope(largest)
-    return replace(inner, link=lambda p: rule.checked_apply(inner.link(p)), slope=slope)
+    sample = Z[:: -(-Z.shape[0] // 64)]
+    filled = sample.nnz if sparse.issparse(Z) else np.count_nonzero(sample)
+    mostly_zero = Z.shape[1] >= _LONG_ROWS and bool(
+        filled <= _MOSTLY_ZERO * math.prod(sample.shape)
+    )
+    if not isinstance(kernel, Gaussian):
+        degree, c = (kernel.degree, kernel.c) if isinstance(kernel, Polynomial) else (1, 0)
+        return Expansion(np.zeros(Z.shape[1]), 1.0, int(degree), float(c), mostly_zero)
+    with np.errstate(all="ignore"):  # whatever overflows fails the test below
+        centre, scale = centre_of(Z), math.sqrt(math.log2(math.e)) / kernel.sigma
+        if sparse.issparse(Z):
+            norms = squared_norms(shifted(Z, centre) * scale)
+        else:
+            norms = _convert(plain(Z), np.arange(len(Z)), centre, scale, np.empty(0))
+    if not norms.max() <= math.log2(math.e) * LARGEST_EXPANDED_NORM:
+        return None
+    return Expansion(centre, scale, EXPONENTIAL, 0.0, mostly_zero)
 
 
-_RECIPES: dict[type, Callable[..., Expansion | None]] = {
-    Linear: _linear,
-    Polynomial: _polynomial,
-    Gaussian: _gaussian,
-}
+def is_wide(X: Items) -> bool:
+    """Whether these are sparse rows that must stay so."""
+    return sparse.issparse(X) and X.shape[1] > WIDE
+
+
+def plain(X: Array) -> Array:
+    """A read-only view in C order, so that numba compiles for one kind of array alone."""
+    view = np.ascontiguousarray(X, float).view()
+    view.flags.writeable = False
+    return view

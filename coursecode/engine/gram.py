@@ -1,6 +1,6 @@
 """A Gram matrix that is never held whole: a kernel, its items, and what solvers ask of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,13 +9,14 @@ import numpy as np
 from coursecode.engine.centring import centre_of, shifted
 from coursecode.engine.expansion import Expansion, expand
 from coursecode.engine.lifting import explicit_dimension, is_linear, lift
-from coursecode.engine.sums import kernel_sums
+from coursecode.engine.sums import finite, sums_by_expansion
 from coursecode.engine.threads import slices
+from coursecode.engine.tiles import AnyTiles, ProductTiles, Tiles
 from coursecode.kernels import Kernel
 from coursecode.kernels.items import Array, Items
 from coursecode.qp.certificate import ExplicitWeights
 
-__all__ = ["Gram", "Precomputed"]
+__all__ = ["Gram"]
 
 #: The most numbers in any copy of the data: 32 MB of them.
 _LARGEST_COPY = 2**22
@@ -32,6 +33,10 @@ class Gram:
     kernel: Kernel
     X: Items
     movable: bool = True
+    #: X may list the same items several times over, as regression does.
+    copies: int = 1
+    #: A Gram matrix whose items include these, and whose preparations they can share.
+    parent: "Gram | None" = None
 
     def __len__(self) -> int:
         return self.X.shape[0]
@@ -51,16 +56,23 @@ class Gram:
     @cached_property
     def diagonal(self) -> Array:
         """|k(xᵢ, xᵢ)| for the centred items. A conditionally definite k can be negative there."""
+        if not is_linear(self.kernel) and self.X.size <= _LARGEST_COPY:
+            return np.abs(self.kernel.evaluate_diagonal(self.X))
         parts = (self.centred(self.X[part]) for part in self.parts(len(self)))
         return np.abs(np.concatenate([self.kernel.evaluate_diagonal(items) for items in parts]))
 
     @cached_property
     def expansion(self) -> Expansion | None:
-        """The kernel between centred items as a matrix product, if it has that form."""
-        expansion = expand(self.kernel, self.X)
-        if expansion and is_linear(self.kernel):
-            return replace(expansion, left=self.centred, right=self.centred)
-        return expansion
+        """The kernel as a function of an inner product, if it has that form."""
+        return self.parent and self.parent.expansion or expand(self.kernel, self.X)
+
+    def tiles(self, dtype: Any) -> Tiles:
+        """A source of the values between centred items, as ``dtype`` if the kernel allows."""
+        X = self.X if self.copies == 1 else self.X[: len(self) // self.copies]
+        if self.expansion is None:
+            return AnyTiles(self.kernel, self.centred(X))
+        centre = self._centre if self.movable and is_linear(self.kernel) else self.expansion.centre
+        return ProductTiles(self.expansion._replace(centre=centre), X, dtype)
 
     def whole(self) -> Array:
         """The matrix itself, for the centred items."""
@@ -71,13 +83,22 @@ class Gram:
         """f(xᵢ) − b in float64: w·φ(xᵢ) if w is given, and otherwise Σⱼ vⱼ k(xⱼ, xᵢ)."""
         if w is not None:
             return lift(self.kernel, self.X if rows is None else self.X[rows]) @ w
-        rows, support = np.arange(len(v)) if rows is None else rows, np.flatnonzero(v)
-        scores = np.zeros(len(rows))
-        for some in (support[part] for part in self.parts(len(support))):
-            centres, weights = self.X[some], v[None, some]
-            for part in self.parts(len(rows)):
-                scores[part] += kernel_sums(self.kernel, centres, weights, self.X[rows[part]])[:, 0]
-        return scores
+        v = v if self.copies == 1 else v.reshape(self.copies, -1).sum(axis=0)
+        items, positions = self.distinct(np.arange(len(self)) if rows is None else rows)
+        support = v.nonzero()[0]
+        if self.expansion:
+            sums = sums_by_expansion(self.expansion, self.X, support, v[support], self.X, items)
+        else:
+            sums = finite(AnyTiles(self.kernel, self.X).sums(support, v[support], items))
+        return sums[positions]
+
+    def distinct(self, rows: Array) -> tuple[Array, Array]:
+        """The first copies of these different rows, each once, and each row's place among them."""
+        if self.copies == 1:
+            return rows, np.arange(len(rows))
+        firsts, used = rows % (len(self) // self.copies), np.zeros(len(self), bool)
+        used[firsts] = True
+        return used.nonzero()[0], (used.cumsum() - 1)[firsts]
 
     def explicit_weights(self, v: Array, w: Array | None = None) -> ExplicitWeights:
         """Σvᵢφ(xᵢ) over centred features, beside w (by default, that sum itself)."""
@@ -95,22 +116,3 @@ class Gram:
     def linear_weights(self, v: Array) -> Array | None:
         """w = Σvᵢxᵢ, if the kernel is linear."""
         return self.explicit_weights(v).w if is_linear(self.kernel) else None
-
-
-@dataclass(frozen=True, eq=False)
-class Precomputed(Kernel):
-    """k(i, j) = matrix[i, j]: the items are row numbers."""
-
-    matrix: Array
-    proved = False
-
-    def prepare(self, X: Any) -> Items:
-        return np.asarray(X)
-
-    def evaluate(self, X: Items, Z: Items) -> Array:
-        if (np.diff(Z) == 1).all():
-            return self.matrix[X, Z[0] : Z[-1] + 1]
-        return self.matrix[np.ix_(X, Z)]
-
-    def evaluate_diagonal(self, X: Items) -> Array:
-        return self.matrix[X, X]

@@ -16,6 +16,7 @@ __all__ = [
     "LARGEST_EXPANDED_NORM",
     "counts",
     "dot",
+    "exp",
     "power",
     "squared_distances",
     "sum_over_coordinates",
@@ -29,6 +30,8 @@ _WORTH_CENTRING = 100
 _IN_SCIPY = {absolute_difference: "cityblock", squared_difference: "sqeuclidean"}
 #: A compiled loop takes a third of a second to load, so fewer terms than this are left to SciPy.
 _WORTH_COMPILED_CODE = 2**21
+#: Fewer exponentials than this are left to NumPy.
+_LONG_EXPONENTIAL = 2**15
 
 
 def dot(X: Items, Z: Items) -> Array:
@@ -94,6 +97,17 @@ def _sums_minus_products(X: Items, Z: Items, a: Array, b: Array) -> Array:
     np.subtract(b, values, out=values)
     values += a[:, None]
     return values
+
+
+def exp(values: Array) -> Array:
+    """e to the power of each entry, in place."""
+    worth_loading = "numba" in sys.modules and values.size > _LONG_EXPONENTIAL
+    if worth_loading and values.dtype == np.float64 and values.flags.forc and values.max() < 80:
+        from coursecode.engine.exponential import exp_in_place
+
+        exp_in_place(values.ravel(order="K"))
+        return values
+    return np.exp(values, out=values)
 
 
 def power(values: Array, degree: int) -> Array:

@@ -1,54 +1,85 @@
 """When float32 is safe: a bound on its error, and float64 for each point left in doubt."""
 
-import numpy as np
-from scipy import sparse
+import math
 
-from coursecode.engine.expansion import Expansion
+import numpy as np
+
+from coursecode.engine.compiler import compiled
 from coursecode.engine.gram import Gram
 from coursecode.engine.lifting import lift
+from coursecode.engine.products import EXPONENTIAL, LONGEST_SUM, Points
 from coursecode.engine.selection import in_play
-from coursecode.engine.threads import slices
-from coursecode.kernels.items import Array, Items
+from coursecode.kernels.items import Array
 from coursecode.qp import QuadraticProgram
 
-__all__ = ["float32_error", "float32_suits", "float64_noise", "settled_scores"]
+__all__ = [
+    "FLOAT64_ERROR",
+    "NEARLY_FLAT",
+    "float32_error",
+    "float32_suits",
+    "float64_noise",
+    "settled_scores",
+]
 
 #: The largest relative error of one operation, in float32 and in float64.
 _UNIT, _UNIT_64 = 2.0**-24, 2.0**-53
+#: The error of a kernel value in float64, as a share of the largest. The Gaussian's is the worst.
+FLOAT64_ERROR = 1e-10
+#: Scores that vary by less than this many times tol may be mostly error.
+NEARLY_FLAT = 10
 #: Kernel values within this factor of 1 stay well inside float32's range.
 _FLOAT32_RANGE = 1e12
+#: The error of 2ᵗ from its series, and of a term of ``weighted_sums``, in units of u.
+_ROUNDINGS_IN_EXP, _ROUNDINGS_IN_SUM = 8, 22
 #: Errors of opposite sign cancel, so the true error is about this many times below the bound.
 _PESSIMISM = 100
 
 
-def float32_error(expansion: Expansion, X: Items, weights: Array, largest: float) -> Array:
-    """A bound, for each i, on the error of Σⱼ weightsⱼ K[j, i] when K is computed in float32.
+@compiled("reassoc")
+def float32_error(points: Points, weights: Array) -> Array:
+    """A bound, for each i, on the error of Σⱼ weightsⱼ K[j, i] when the points are float32.
 
-    An inner product a·b of t non-zero terms is out by at most (t + 2) u Σ|aₖbₖ|, counting the
-    rounding of a and b. The link multiplies that by its slope, and adds a few u of its own, on
-    values of at most ``largest``.
+    If an inner product x·z has p partial sums of t non-zero terms, it is out by at most
+    (t + p + 2) u ‖x‖‖z‖, counting the rounding of x and z. Each h is rounded p + 2 times. The link
+    multiplies the error by its slope. It and the sum then add some u of their own to each value.
     """
-    used = np.flatnonzero(weights)
-    step = 4096 if sparse.issparse(X) else 2**19 // X.shape[1]
-    left = sum(
-        abs(expansion.left(X[used[p]])).T @ weights[used[p]] for p in slices(len(used), step)
-    )
-    error = np.empty(X.shape[0])
-    for part in slices(len(error), step):
-        right = abs(expansion.right(X[part]))
-        error[part] = ((right != 0).sum(axis=1) + 4) * (right @ left)
-    return _UNIT * (expansion.slope * error + 6 * (expansion.slope + largest) * weights.sum())
+    squares, degree, is_gaussian = points.squared_norms, points.degree, points.degree == EXPONENTIAL
+    # For the Gaussian these are the lengths ‖x‖. Otherwise they are √k(x, x), which bound k(x, z).
+    sizes, total, by_size, by_square, most = np.empty(len(squares)), 0.0, 0.0, 0.0, 0.0
+    for i in range(len(sizes)):
+        sizes[i] = math.sqrt(
+            squares[i] if is_gaussian else (squares[i] + 2 * points.h[i]) ** degree
+        )
+        total, by_size = total + weights[i], by_size + weights[i] * sizes[i]
+        by_square, most = by_square + weights[i] * squares[i], max(most, squares[i])
+    # The Gaussian's exponent is at most 0, but for its error. That bounds its value and its slope.
+    largest, error = 2 ** (_UNIT * (2 * points.width + 16) * most), np.empty(len(sizes))
+    for i in range(len(error)):
+        count = points.starts[i + 1] - points.starts[i] if len(points.starts) else points.width
+        partial_sums = 1 + min(count, points.width // LONGEST_SUM)
+        terms = 3 + min(count, LONGEST_SUM) + partial_sums
+        if is_gaussian:
+            inside = terms * by_size * sizes[i] + (3 + partial_sums) / 2 * (
+                total * squares[i] + by_square
+            )
+            own = (_ROUNDINGS_IN_EXP + _ROUNDINGS_IN_SUM) * total
+            error[i] = _UNIT * largest * (math.log(2) * inside + own)
+        else:
+            share = math.expm1(_UNIT * (degree * (terms + 1) + _ROUNDINGS_IN_SUM))
+            error[i] = share * by_size * sizes[i]
+    return error
 
 
-def float32_suits(program: QuadraticProgram, expansion: Expansion, tol: float) -> bool:
+@compiled()
+def float32_suits(points: Points, diagonal: Array, low: Array, high: Array, tol: float) -> bool:
     """Whether float32 is likely to come near enough to be worth trying. The certificate decides."""
-    gram = program.K
-    if program.hard or not 1 / _FLOAT32_RANGE < gram.diagonal.max() < _FLOAT32_RANGE:
-        return False
-    sample = gram.X[:: max(len(gram) // 64, 1)]
-    share = np.full(sample.shape[0], 1 / sample.shape[0])
-    typical = float32_error(expansion, sample, share, gram.diagonal.mean()).mean()
-    return bool((program.high - program.low).max() * typical < _PESSIMISM * tol)
+    largest, widest, longest, n = 0.0, 0.0, 0.0, len(points.h)
+    for i in range(len(diagonal)):
+        largest, widest = max(largest, diagonal[i]), max(widest, high[i] - low[i])
+    for i in range(n):
+        longest = max(longest, points.squared_norms[i])
+    in_range = min(largest, widest) > 1 / _FLOAT32_RANGE and max(largest, longest) < _FLOAT32_RANGE
+    return in_range and widest * float32_error(points, np.ones(n)).sum() / n**2 < _PESSIMISM * tol
 
 
 def settled_scores(program: QuadraticProgram, v: Array, scores: Array, error: Array) -> Array:

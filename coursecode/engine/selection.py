@@ -3,77 +3,100 @@
 import numpy as np
 
 from coursecode.engine.compiler import compiled
+from coursecode.engine.lanes import filled, lane_count, largest, load, where_greater
 from coursecode.kernels.items import Array
 
-__all__ = ["in_play", "next_set"]
+__all__ = ["extremes", "in_play", "next_set"]
 
-# A prime, so that labels that repeat in a pattern still reach every lane.
-_LANES = 251
-#: With many rows, each pass over the residuals costs more, and so is shared by a larger set.
-_SMALL_SET, _LARGE_SET, _MANY_ROWS = 256, 512, 4096
+#: The noise that is added to the residuals before ranking, as a share of the violation. It falls
+#: from the most to the least as the share of the last set that moved rises to a third.
+_MOST_NOISE, _LEAST_NOISE = 1.0, 0.05
 
 
 @compiled()
-def _leaders(sign: float, r: Array, v: Array, bound: Array) -> tuple[Array, Array]:
-    """Deal the rows into lanes, and find the largest sign · r in each among those off ``bound``.
+def extremes(r: Array, v: Array, low: Array, high: Array) -> tuple[float, float]:
+    """The largest residual among the multipliers that can rise, and the least that can fall."""
+    tops = bottoms = filled(r, -np.inf)
+    whole = len(r) - len(r) % lane_count(r)
+    for t in range(0, whole, lane_count(r)):
+        now, residual = load(v, t), load(r, t)
+        tops = np.maximum(where_greater(load(high, t), now, residual, -np.inf), tops)
+        bottoms = np.maximum(where_greater(now, load(low, t), 0 - residual, -np.inf), bottoms)
+    top, bottom = largest(tops), -largest(bottoms)
+    for t in range(whole, len(r)):
+        top = max(top, r[t] if v[t] < high[t] else -np.inf)
+        bottom = min(bottom, r[t] if v[t] > low[t] else np.inf)
+    return top, bottom
 
-    That is far quicker than sorting, and the largest of all is still among them.
-    """
-    rows, best = np.zeros(_LANES, np.int64), np.full(_LANES, -np.inf)
-    for start in range(0, len(r), _LANES):
-        stop = start + _LANES
-        some_r, some_v, some_bound = r[start:stop], v[start:stop], bound[start:stop]
-        for k in range(len(some_r)):
-            value, so_far, row = sign * some_r[k], best[k], rows[k]
-            better = (some_v[k] != some_bound[k]) & (value > so_far)
-            best[k], rows[k] = value if better else so_far, start + k if better else row
-    return rows, best
+
+@compiled()
+def in_play(r: Array, v: Array, low: Array, high: Array, doubt: Array) -> Array:
+    """Which rows are free, or could be in a violating pair if each r were out by its ``doubt``."""
+    top, bottom = extremes(r, v, low, high)
+    least, most, live = min(top, bottom), max(top, bottom), np.empty(len(r), np.bool_)
+    for t in range(len(r)):
+        rises, falls = r[t] + doubt[t] >= least, r[t] - doubt[t] <= most
+        live[t] = (v[t] < high[t]) & rises | (v[t] > low[t]) & falls
+    return live
 
 
-def _ranked(sign: float, r: Array, v: Array, bound: Array) -> Array:
-    rows, best = _leaders(sign, r, v, bound)
-    order = np.argsort(-best, kind="stable")
-    return rows[order[best[order] > -np.inf]]
+@compiled()
+def _chance(t: int, seed: int) -> float:
+    """A number in [0, 1) that looks random."""
+    mixed = np.uint32(np.uint32(t + 40503 * seed) * np.uint32(2654435761))
+    mixed = np.uint32(np.uint32(mixed ^ (mixed >> np.uint32(15))) * np.uint32(2246822519))
+    return np.int32(mixed >> np.uint32(8)) / 2**24
+
+
+@compiled()
+def _ranks(
+    r: Array, v: Array, low: Array, high: Array, last: Array, room: int, noise: float, seed: int
+) -> tuple[Array, Array, Array]:
+    """Which rows are sure of a place, and how far each other is from leading each side."""
+    top, bottom = extremes(r, v, low, high)
+    rise, fall, sure = np.empty(len(r)), np.empty(len(r)), np.empty(len(r), np.bool_)
+    middle, spread, count = (top + bottom) / 2, noise * (top - bottom), 0
+    for t in range(len(r)):
+        can_rise, can_fall, luck = v[t] < high[t], v[t] > low[t], spread * _chance(t, seed)
+        rising = can_rise & ((r[t] > middle) | ~can_fall)
+        rise[t] = top - r[t] + luck if rising else np.inf
+        fall[t] = r[t] - bottom + luck if can_fall & ~rising else np.inf
+        sure[t] = can_rise & can_fall
+        count += can_rise & can_fall
+    if count > room:
+        free, count = sure, 0
+        sure = np.zeros(len(r), np.bool_)
+        for t in last:
+            count += free[t]
+        for t in last:
+            sure[t] = free[t] & (_chance(t, -seed) * count < room)
+    lacks_top = lacks_bottom = True
+    for t in range(len(r)):
+        if lacks_top and r[t] == top and v[t] < high[t]:
+            sure[t], lacks_top = True, False
+        if lacks_bottom and r[t] == bottom and v[t] > low[t]:
+            sure[t], lacks_bottom = True, False
+    for t in range(len(r)):
+        ahead, behind = rise[t], fall[t]
+        rise[t], fall[t] = np.inf if sure[t] else ahead, np.inf if sure[t] else behind
+    return sure, rise, fall
 
 
 def next_set(
-    r: Array, v: Array, low: Array, high: Array, last: Array, moved: int, rng: np.random.Generator
-) -> tuple[Array, float]:
-    """The next working set, and the worst violation of the KKT conditions.
+    r: Array, v: Array, low: Array, high: Array, last: Array, moved: int, size: int, seed: int
+) -> Array:
+    """The next working set, of about this size.
 
-    It holds the worst violators, and free multipliers from the last set, or the two sets would undo
-    each other's work. If less than half of the last set ``moved``, the worst were probably
-    neighbours that a few steps cured together, so it also holds violators drawn at random.
+    It holds a steepest pair, and free multipliers, or successive sets would undo each other's work.
+    The rest are the worst violators on each side. If few of the ``last`` set ``moved``, those were
+    probably neighbours that a few steps cured together, so chance then has a part in the choice.
     """
-    rise, fall = _ranked(1.0, r, v, high), _ranked(-1.0, r, v, low)
-    if not (len(rise) and len(fall)):
-        return last, 0.0
-    size = _SMALL_SET if len(r) < _MANY_ROWS else _LARGE_SET
-    top, bottom = r[rise[0]], r[fall[0]]
-    free = last[(v[last] > low[last]) & (v[last] < high[last])]
-    drawn = rng.integers(len(r), size=4 * size if 2 * moved < size else 0)
-    above, now = r[drawn] > (top + bottom) / 2, v[drawn]
-    up, down = drawn[above & (now < high[drawn])], drawn[~above & (now > low[drawn])]
-    both = min(len(rise), len(fall))
-    worst = np.column_stack([rise[:both], fall[:both]]).ravel()
-    quarter = size // 4
-    wanted = np.concatenate(
-        [worst[:quarter], free[: 3 * size // 8], up[:quarter], down[:quarter], worst, last]
-    )
-    return _first_distinct(wanted, size, len(r)), top - bottom
-
-
-@compiled()
-def _first_distinct(rows: Array, count: int, n: int) -> Array:
-    taken, found = np.zeros(n, np.bool_), 0
-    for row in rows:
-        if found < count and not taken[row]:
-            rows[found], taken[row] = row, True
-            found += 1
-    return rows[:found]
-
-
-def in_play(r: Array, v: Array, low: Array, high: Array, doubt: Array | float = 0.0) -> Array:
-    """Which rows are free, or could be in a violating pair if r were out by ``doubt``."""
-    ends = _leaders(1.0, r, v, high)[1].max(), -_leaders(-1.0, r, v, low)[1].max()
-    return (v < high) & (r + doubt >= min(ends)) | (v > low) & (r - doubt <= max(ends))
+    noise = max(_MOST_NOISE * (1 - 3 * moved / size), _LEAST_NOISE)
+    chosen, *sides = _ranks(r, v, low, high, last, size // 2, noise, seed)
+    each = max(size - int(np.count_nonzero(chosen)), size // 4) // 2
+    for distances in sides:
+        side = np.flatnonzero(distances < np.inf)
+        chosen[side if len(side) <= each else side[distances[side].argpartition(each)[:each]]] = (
+            True
+        )
+    return chosen.nonzero()[0]

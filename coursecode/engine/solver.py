@@ -19,10 +19,12 @@ from coursecode.engine.crossover import cross_over
 from coursecode.engine.descent import Descent, WholeMatrix
 from coursecode.engine.interior_point import interior_points
 from coursecode.engine.lifting import explicit_dimension, is_linear
+from coursecode.engine.one_call import in_one_call
+from coursecode.engine.rounding import NEARLY_FLAT
 from coursecode.engine.separability import refuse_coinciding, refuse_meeting_hulls
 from coursecode.engine.sums import OVERFLOW
 from coursecode.engine.threads import share_the_cores
-from coursecode.engine.working_set import NEARLY_FLAT, WorkingSets
+from coursecode.engine.working_set import WorkingSets
 from coursecode.qp import (
     ConvergenceError,
     NotSeparableError,
@@ -38,6 +40,12 @@ __all__ = ["DEFAULT_CACHE_SIZE", "solve"]
 DEFAULT_CACHE_SIZE = 200
 #: Up to this many rows, the whole Gram matrix is quicker than working sets.
 _WHOLE_ROWS = 800
+#: Up to this many rows, the short cut saves too little to repay compiling it, unless the program
+#: is one of many.
+_FEWEST_FOR_ONE_CALL = 400
+#: The short cut may take this many steps a row, after which shrinking pays. Where Newton's method
+#: is quick, it has only as many steps as a program with a handful of support vectors needs.
+_STEPS_IN_ONE_CALL, _STEPS_IF_EASY = 4, 200
 #: Programs this small are solved to full precision, since it costs next to nothing.
 _EXACT_ROWS, _EXACT_TOL = 150, 1e-11
 #: If the KKT conditions hold but the gap is too large, SMO's goal is cut by these factors. The
@@ -84,15 +92,16 @@ class _Search:
         self.gram, self.n = program.K, len(program.K)
         self.dimension = explicit_dimension(self.gram.kernel, self.gram.X)
         self.affordable_rank = int((budget + _NEWTON_MEMORY) // (9 * self.n))
-        self.descent: Descent
-        if self.n <= _WHOLE_ROWS and 8 * self.n**2 <= budget:
-            self.descent = WholeMatrix(program, tol)
-        else:
-            self.descent = WorkingSets(program, tol, budget, report)
+        self.budget = budget
         #: The kinds of coordinates in which Newton's method has failed.
         self.tried: set[str] = set()
+        #: Where SMO is to go on from, and its state once it has.
+        self.start = program.start
+        self.descent: Descent | None = None
 
     def run(self) -> Optimum:
+        if optimum := self._in_one_call():
+            return optimum
         step_limit = math.inf
         for steps, rank in self._turns():
             if optimum := self._by_smo(int(min(steps, step_limit))):
@@ -109,27 +118,50 @@ class _Search:
     def _turns(self) -> Iterator[tuple[int, int]]:
         """SMO's allowance of steps so far, and then Newton's of rank, which takes about as long."""
         n, dimension = self.n, self.dimension
-        mostly_zero = sparse.issparse(self.gram.X) and dimension > 128  # only SMO can exploit that
-        if is_linear(self.gram.kernel) and n >= max(400, 10 * dimension) and not mostly_zero:
-            yield 0, _RANKS[-1]  # tall and thin: Newton's method is the quicker from the start
+        if self._is_tall_and_thin():
+            yield 0, _RANKS[-1]
         for rank in _RANKS:
             # Measured: at rank r, Newton's method costs as much as 20 + r²/400 SMO steps a row.
             steps = int(max(n, 100) * (20 + min(rank, n, dimension) ** 2 / 400))
             yield steps, rank
         yield max(4 * steps, self._patience()), 0
 
+    def _is_tall_and_thin(self) -> bool:
+        """Whether Newton's method is the quicker from the start."""
+        mostly_zero = (
+            sparse.issparse(self.gram.X) and self.dimension > 128
+        )  # only SMO exploits that
+        is_tall = self.n >= max(400, 10 * self.dimension)
+        return is_linear(self.gram.kernel) and is_tall and not mostly_zero
+
     def _patience(self) -> int:
         """The SMO steps that any program is allowed before we give up."""
         return 2000 * max(self.n, 100)
 
+    def _in_one_call(self) -> Optimum | None:
+        if self.n <= (_EXACT_ROWS if self.gram.parent else _FEWEST_FOR_ONE_CALL):
+            return None
+        steps = _STEPS_IF_EASY if self._is_tall_and_thin() else _STEPS_IN_ONE_CALL * self.n
+        self.start, candidate = in_one_call(self.program, self.tol, self.budget, steps)
+        return accept(self.program, candidate, self.tol) if candidate else None
+
+    def _new_descent(self) -> Descent:
+        program = replace(self.program, start=self.start)
+        if self.n <= _WHOLE_ROWS and 8 * self.n**2 <= self.budget:
+            return WholeMatrix(program, self.tol)
+        return WorkingSets(program, self.tol, self.budget, self.report)
+
     def _by_smo(self, max_steps: int) -> Optimum | None:
+        if not max_steps:
+            return None
         exact = self.n <= _EXACT_ROWS and not self.tried
-        goal, descent = min(self.tol, _EXACT_TOL) if exact else self.tol, self.descent
+        goal = min(self.tol, _EXACT_TOL) if exact else self.tol
+        self.descent = descent = self.descent or self._new_descent()
         while goal > 1e-15 and descent.descend(goal, max_steps):
-            if descent.worth_judging():
-                if optimum := accept(self.program, descent.candidate(), self.tol):
-                    return self._exact_if_flat(optimum)
-                descent.tighten()
+            candidate = descent.candidate()
+            if optimum := accept(self.program, candidate, self.tol):
+                return self._exact_if_flat(optimum)
+            descent.learn_from(candidate)
             goal *= _FIRST_CUT if goal == self.tol else _LATER_CUT
         return None
 
@@ -164,7 +196,7 @@ class _Search:
 
     def _by_active_set(self) -> Optimum | None:
         """The core's method. It takes K as it is, so it copes if rounding made K indefinite."""
-        program, v = self.program, self.descent.v
+        program, v = self.program, self.descent.v if self.descent else self.start
         free = np.count_nonzero((v > program.low) & (v < program.high))
         if self.n > MAX_WHOLE_ROWS or free > _MOST_FREE:
             return None

@@ -8,7 +8,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -17,9 +17,15 @@ from typing import TypeVar
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
 
-__all__ = ["share_the_cores", "slices", "spread"]
+__all__ = ["each", "share_the_cores", "shares", "slices", "spread"]
 
 T = TypeVar("T")
+
+#: A thread's share of some work, in terms of an inner product. Less is not worth waking it for, and
+#: more would keep Ctrl-C waiting.
+_LEAST_SHARE, _MOST_SHARE = 4e6, 4e9
+#: More tasks at once than this would only queue for the interpreter.
+_MOST_TASKS = 4
 
 _owner = threading.Lock()
 _threads = ContextVar("threads", default=1)
@@ -45,18 +51,23 @@ def _threads_allowed() -> int:
 
 
 @contextmanager
+def _allowing(threads: int) -> Iterator[None]:
+    token = _threads.set(threads)
+    try:
+        yield
+    finally:
+        _threads.reset(token)
+
+
+@contextmanager
 def share_the_cores() -> Iterator[None]:
     """Let :func:`spread` use threads in this block, unless another thread has them already."""
     if not _owner.acquire(blocking=False):
         yield
         return
     try:
-        token = _threads.set(_threads_allowed())
-        try:
-            with _blas().limit(limits=1):
-                yield
-        finally:
-            _threads.reset(token)
+        with _allowing(_threads_allowed()), _blas().limit(limits=1):
+            yield
     finally:
         _owner.release()
 
@@ -80,7 +91,61 @@ def spread(task: Callable[[T], object], items: Sequence[T], *, threaded: bool = 
             other.result()
 
 
+def each(
+    task: Callable[[int, float, Callable[[], None]], T], count: int, *, threaded: bool = True
+) -> list[T]:
+    """The results of ``count`` long tasks. If there are enough, several run at once.
+
+    A task is given its number, its share of the memory, and a function to call from time to time,
+    which ends it after Ctrl-C. If several fail, the error is that of the first.
+    """
+    threads = _threads.get()
+    at_once = min(threads, count // 2, _MOST_TASKS) if threaded else 1
+    if at_once <= 1:
+        return [task(index, 1.0, lambda: None) for index in range(count)]
+    results: dict[int, T] = {}
+    errors: dict[int, Exception] = {}
+    stopped = threading.Event()
+
+    def check() -> None:
+        if stopped.is_set():
+            raise CancelledError
+
+    def run(index: int) -> None:
+        try:
+            with _allowing(threads // at_once):
+                if index < min(errors.copy(), default=count):
+                    results[index] = task(index, 1 / at_once, check)
+        except Exception as error:
+            errors[index] = error
+
+    try:
+        with _allowing(at_once):
+            spread(run, range(count))
+    finally:
+        stopped.set()
+    if errors:
+        raise errors[min(errors)]
+    return [results[index] for index in range(count)]
+
+
 def slices(length: int, longest: int) -> list[slice]:
     """Cut ``range(length)`` into nearly equal runs of at most ``longest``."""
     count = -(-length // max(longest, 1))
     return [slice(length * i // count, length * (i + 1) // count) for i in range(count)]
+
+
+def shares(length: int, cost: float, longest: int = 2**62) -> list[slice]:
+    """Cut ``range(length)`` into runs for :func:`spread`, given the ``cost`` of each entry.
+
+    The cost is counted in terms of an inner product. Each run starts at a multiple of 64.
+    """
+    work, threads = length * cost, _threads.get()
+    count = max(
+        min(work // _LEAST_SHARE, 2 * threads - 1), work // _MOST_SHARE, -(-length // longest)
+    )
+    count = min(int(count + -count % threads if count > 1 else 1), blocks := -(-length // 64))
+    return [
+        slice(blocks * i // count * 64, min(blocks * (i + 1) // count * 64, length))
+        for i in range(count)
+    ]

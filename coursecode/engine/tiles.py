@@ -1,135 +1,124 @@
 """Kernel values a tile at a time, so that no n × n matrix is ever held.
 
-A tile is small enough to stay in the processor's cache from its matrix product, through ``exp``,
-to the sum that consumes it.
+Rows and columns are given by their positions in the data.
 """
 
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from coursecode.engine.compiler import compiled
 from coursecode.engine.expansion import Expansion
-from coursecode.engine.pairwise import dot
+from coursecode.engine.precomputed import Precomputed
+from coursecode.engine.products import fill, panels_of, weighted_sums
+from coursecode.engine.threads import shares, slices, spread
 from coursecode.kernels import Kernel
-from coursecode.kernels.items import Array, Items, dense
+from coursecode.kernels.items import Array, Items
 
-__all__ = ["TILE_ROWS", "WIDE", "Tiles", "product"]
+__all__ = ["TILE_COLUMNS", "TILE_ROWS", "AnyTiles", "ProductTiles", "Tiles", "evaluate"]
 
-#: Sparse data with more columns than this are never made dense.
-WIDE = 2048
-TILE_ROWS = 256
-#: Dense rows at least this long, and at most this full, are quicker to multiply as sparse ones.
-_LONG_ROWS, _MOSTLY_ZERO = 64, 0.2
-#: A tile's row takes at most this many bytes, and its columns' data at most this many: 2 MB each
-#: for the tile and the columns, which the processor's cache can hold.
-_ROW_BYTES, _COLUMNS_BYTES = 8192, 2**21
-#: A kernel value whose inner product reads more bytes than this is quicker fetched than recomputed.
-_COSTLY_VALUE = 500
+#: A tile of this size stays in the processor's cache from one NumPy operation to the next.
+TILE_ROWS, TILE_COLUMNS = 256, 1024
+#: The link costs as much as this many terms of a dense inner product, and a sparse term as this.
+_LINK_COST, _SPARSE_COST = 16, 3
 
 
-@compiled("contract", "reassoc")
-def _sparse_product(starts: Array, columns: Array, values: Array, right: Array) -> Array:
-    """(CSR matrix) @ right, four stored values at a time: several times quicker than SciPy's."""
-    out = np.zeros((len(starts) - 1, right.shape[1]), right.dtype)
-    for i in range(len(out)):
-        row, k = out[i], starts[i]
-        while k + 4 <= starts[i + 1]:
-            a, b, c, d = values[k], values[k + 1], values[k + 2], values[k + 3]
-            A, B = right[columns[k]], right[columns[k + 1]]
-            C, D = right[columns[k + 2]], right[columns[k + 3]]
-            for t in range(len(row)):
-                row[t] += a * A[t] + b * B[t] + c * C[t] + d * D[t]
-            k += 4
-        for rest in range(k, starts[i + 1]):
-            a, A = values[rest], right[columns[rest]]
-            for t in range(len(row)):
-                row[t] += a * A[t]
-    return out
+def evaluate(kernel: Kernel, few: Items, many: Items) -> Array:
+    """k(few, many). SciPy copies the second of two sparse factors, so a tiny one goes there."""
+    if sparse.issparse(many) and 64 * few.shape[0] < many.shape[0]:
+        return kernel.evaluate(many, few).T
+    return kernel.evaluate(few, many)
 
 
-def _sparse_if_quicker(matrix: Items) -> Items:
-    """The matrix as a sparse one, if :func:`product` will then multiply it sooner."""
-    if sparse.issparse(matrix) or matrix.shape[1] < _LONG_ROWS or matrix.size < 4096:
-        return matrix
-    if np.count_nonzero(matrix[::8]) > _MOSTLY_ZERO * matrix[::8].size:
-        return matrix
-    where = np.flatnonzero(matrix != 0)
-    starts = np.searchsorted(where, np.arange(len(matrix) + 1) * matrix.shape[1])
-    return sparse.csr_array((matrix.take(where), where % matrix.shape[1], starts), matrix.shape)
+class Tiles(ABC):
+    """The values of one kernel among one set of items."""
+
+    dtype: Any
+    #: About what one value costs, in terms of a dense inner product in float32.
+    cost: float
+    #: False if the values are in memory already.
+    worth_keeping = True
+    #: Whether several threads may ask at once.
+    threaded: bool
+    #: About how much memory one item takes as a column, and the most columns to ask for at once.
+    column_bytes: int
+    most_columns: int
+
+    @abstractmethod
+    def columns(self, columns: Array) -> Items:
+        """These items, made ready for :meth:`fill`."""
+
+    @abstractmethod
+    def fill(self, table: Array, slots: Array, first: int, rows: Array, columns: Items) -> None:
+        """table[slots, first:] = K[rows, columns]. The table is a ``padded_table``."""
+
+    @abstractmethod
+    def sums(self, rows: Array, weights: Array, columns: Array) -> Array:
+        """weights @ K[rows, columns], in float64."""
 
 
-def product(left: Items, right: Items) -> Array:
-    """left @ right, as a dense matrix."""
-    if sparse.issparse(right):
-        return np.ascontiguousarray(dot(right.T, left).T)
-    if sparse.issparse(left):
-        return _sparse_product(left.indptr, left.indices, left.data, right)
-    return left @ right
+class AnyTiles(Tiles):
+    """For any kernel, from its own ``evaluate``."""
+
+    dtype, cost = np.float64, 500
+
+    def __init__(self, kernel: Kernel, X: Items) -> None:
+        self.kernel, self.X, self.threaded = kernel, X, kernel.numeric
+        self.worth_keeping = not isinstance(kernel, Precomputed)
+        self.column_bytes = 16 * (X.nnz // X.shape[0] + 3) if sparse.issparse(X) else X[:1].nbytes
+        self.most_columns = 4 * TILE_COLUMNS if sparse.issparse(X) else TILE_COLUMNS
+
+    def columns(self, columns: Array) -> Items:
+        return self.X[columns]
+
+    def fill(self, table: Array, slots: Array, first: int, rows: Array, columns: Items) -> None:
+        for some in slices(len(rows), TILE_ROWS):
+            tile = evaluate(self.kernel, self.columns(rows[some]), columns)
+            table[slots[some], first : first + tile.shape[1]] = tile
+
+    def sums(self, rows: Array, weights: Array, columns: Array) -> Array:
+        groups = [
+            (weights[some], self.columns(rows[some])) for some in slices(len(rows), TILE_ROWS)
+        ]
+        sums = np.empty(len(columns))
+
+        def add(part: slice) -> None:
+            items = self.columns(columns[part])
+            sums[part] = sum(w @ evaluate(self.kernel, group, items) for w, group in groups)
+
+        spread(add, slices(len(columns), self.most_columns), threaded=self.threaded)
+        return sums
 
 
-@dataclass(frozen=True)
-class Tiles:
-    """Computes K[rows, columns] from the two sides, each made ready once and used many times."""
+class ProductTiles(Tiles):
+    """For a kernel with an expansion, from a copy of the rows as ``dtype``."""
 
-    kernel: Kernel
-    expansion: Expansion | None
-    dtype: Any = np.float64
+    threaded = True
 
-    def rows(self, X: Items) -> Items:
-        """Items made ready to be the rows of a tile."""
-        if self.expansion is None:
-            return X
-        return _sparse_if_quicker(self.expansion.left(_narrow(X)).astype(self.dtype, copy=False))
-
-    def columns(self, X: Items) -> Items:
-        """Items made ready to be the columns of a tile."""
-        if self.expansion is None:
-            return X
-        right = self.expansion.right(_narrow(X)).T
-        return right.astype(self.dtype) if _wide(X) else np.ascontiguousarray(right, self.dtype)
-
-    def tile(self, rows: Items, columns: Items) -> Array:
-        """The kernel between what :meth:`rows` and :meth:`columns` returned."""
-        if self.expansion is None:
-            return self.kernel.evaluate(rows, columns)
-        return self.expansion.link(product(rows, columns))
-
-    def tile_width(self, X: Items) -> int:
-        """How many columns make a tile."""
-        if _wide(X):
-            return 4096
-        if self.expansion is None:
-            return 1024
-        return int(
-            np.clip(
-                _COLUMNS_BYTES // self.column_bytes(X),
-                256,
-                _ROW_BYTES // np.dtype(self.dtype).itemsize,
-            )
+    def __init__(self, expansion: Expansion, X: Items, dtype: Any) -> None:
+        self.dtype, size = dtype, np.dtype(dtype).itemsize
+        self.points = expansion.points(X, np.arange(X.shape[0]), dtype)
+        terms = (
+            len(self.points.values) / X.shape[0] * (_SPARSE_COST if expansion.mostly_zero else 1)
         )
+        self.cost = (terms + _LINK_COST) * size / 4
+        self.column_bytes = size * (X.shape[1] + 1)
+        self.most_columns = max(2**23 // self.column_bytes, 256)
 
-    def column_bytes(self, X: Items) -> int:
-        """About how much memory one item takes as a column."""
-        if sparse.issparse(X) and (self.expansion is None or _wide(X)):
-            return 16 * (X.nnz // X.shape[0] + 3)
-        return np.dtype(self.dtype).itemsize * (X[:1].size if X.ndim == 1 else X.shape[1] + 2)
+    def columns(self, columns: Array) -> Items:
+        return panels_of(self.points, columns)
 
-    def worth_keeping(self, X: Items) -> bool:
-        """Whether a kernel value costs more to compute again than to store and fetch."""
-        if self.expansion is None or _wide(X):
-            return True
-        sample = self.rows(X[:: max(X.shape[0] // TILE_ROWS, 1)])
-        terms = 4 * sample.nnz / sample.shape[0] if sparse.issparse(sample) else sample.shape[1]
-        return terms * np.dtype(self.dtype).itemsize > _COSTLY_VALUE
+    def fill(self, table: Array, slots: Array, first: int, rows: Array, columns: Items) -> None:
+        fill(table, slots, first, self.points, rows, columns)
 
+    def sums(self, rows: Array, weights: Array, columns: Array) -> Array:
+        sums = np.zeros(len(columns))
+        for some in slices(len(rows) if len(columns) else 0, self.most_columns):
+            panels = panels_of(self.points, rows[some])
 
-def _wide(X: Items) -> bool:
-    return sparse.issparse(X) and X.shape[1] > WIDE
+            def add(part: slice, panels: Array = panels, weights: Array = weights[some]) -> None:
+                weighted_sums(sums[part], self.points, columns[part], panels, weights)
 
-
-def _narrow(X: Items) -> Items:
-    """Dense, unless sparse and wide."""
-    return X if _wide(X) else dense(X)
+            spread(add, shares(len(columns), self.cost * (some.stop - some.start)))
+        return sums

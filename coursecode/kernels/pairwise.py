@@ -95,6 +95,7 @@ def counts(rows: Array, columns: Array, shape: tuple[int, int]) -> Items:
     return table
 
 
+@_engine_may_take_over(lambda values: 0)
 def exp(values: Array) -> Array:
     """e to the power of each entry. It overwrites ``values``, which spares a second matrix."""
     return np.exp(values, out=values)

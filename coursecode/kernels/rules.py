@@ -87,7 +87,7 @@ class Entrywise(Unary):
 
     @abstractmethod
     def slope(self, t: float) -> float:
-        """g′(t). The coefficients are non-negative, so it bounds g′ on the whole of [−t, t]."""
+        """g′(t)."""
 
     @property
     def strictly_positive(self) -> bool:

@@ -9,9 +9,10 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils import Tags
 
-from coursecode.engine.gram import Gram, Precomputed
+from coursecode.engine.expansion import WIDE
+from coursecode.engine.gram import Gram
+from coursecode.engine.precomputed import Precomputed
 from coursecode.engine.threads import share_the_cores
-from coursecode.engine.tiles import WIDE
 from coursecode.kernels import Gaussian, Kernel
 from coursecode.kernels.items import Array, Items, dense
 from coursecode.svm.bandwidth import default_sigma
@@ -68,11 +69,13 @@ class TrainingSet:
     def items(self, rows: Array) -> Items:
         """Some of the items. All of them, in order, are not copied."""
         everything = len(rows) == self.X.shape[0] and (rows[1:] > rows[:-1]).all()
-        return self.X if everything else self.X[rows]
+        if everything:
+            return self.X
+        return self.X[rows] if sparse.issparse(self.X) else self.X.take(rows, axis=0)
 
-    def gram(self, rows: Array) -> Gram:
-        """K for some of the rows."""
-        return Gram(self.kernel, self.items(rows), self.movable)
+    def gram(self, rows: Array, copies: int = 1) -> Gram:
+        """K for some of the rows, listed so many times over."""
+        return Gram(self.kernel, self.items(np.tile(rows, copies)), self.movable, copies)
 
     def test_support(self, support: Array) -> None:
         """If only some rows were tested, test the support vectors too, since they matter most."""

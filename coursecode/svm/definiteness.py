@@ -8,7 +8,7 @@ counterexample among some rows.
 import numpy as np
 from scipy import linalg
 
-from coursecode.engine.gram import Precomputed
+from coursecode.engine.precomputed import Precomputed
 from coursecode.engine.threads import slices
 from coursecode.kernels import Kernel
 from coursecode.kernels.items import Array, Items

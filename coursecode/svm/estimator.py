@@ -20,7 +20,7 @@ from coursecode.svm.certificates import Certificates
 from coursecode.svm.decision import DecisionFunctions
 from coursecode.svm.inputs import check_number, read_rows
 from coursecode.svm.labels import Labels, as_labels, tally
-from coursecode.svm.pairs import pairs_of, signed_multipliers
+from coursecode.svm.pairs import Pairs, signed_multipliers
 from coursecode.svm.progress import Progress
 
 __all__ = ["SVM"]
@@ -119,11 +119,8 @@ class SVM(ClassifierMixin, KernelEstimator):
         self.classes_, self._first_rows = labels.classes, labels.first_rows
         self.pairs_ = list(combinations(self.classes_.tolist(), 2))
 
-        fits = []
         with Progress(len(self.pairs_), self.tol, self.progress) as bar:
-            for pair in pairs_of(data, labels, self.C):
-                fits.append(pair.solve(self.solver, self.tol, self.cache_size, bar.report))
-                bar.next_pair()
+            fits = Pairs(data, labels, self.C).solve(self.solver, self.tol, self.cache_size, bar)
 
         v, support = signed_multipliers(fits, X.shape[0])
         self._keep_support(X, data, support)
@@ -167,11 +164,11 @@ class SVM(ClassifierMixin, KernelEstimator):
             raise ValueError("certify needs the rows and labels that were given to fit.")
         data = self._training_set(X, labels.weights)
         alphas = self.alpha_ if len(self.pairs_) > 1 else self.alpha_[None]
-        results = {}
-        for k, pair in enumerate(pairs_of(data, labels, self.C)):
+        pairs, results = Pairs(data, labels, self.C), {}
+        for k, classes in enumerate(self.pairs_):
             alpha, b = dense(alphas[[k]])[0], float(np.ravel(self.intercept_)[k])
-            found = pair.certify(alpha, b, self._functions.kept_weights(k), tol or self.tol)
-            results[self.pairs_[k]] = replace(found, conditional=not data.verified)
+            found = pairs[k].certify(alpha, b, self._functions.kept_weights(k), tol or self.tol)
+            results[classes] = replace(found, conditional=not data.verified)
         return Certificates(results) if len(results) > 1 else results[self.pairs_[0]]
 
     @cached_property

@@ -1,8 +1,9 @@
 """Any labels, any weights and any number of classes, as problems with labels ±1."""
 
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ class Labels:
         y = as_labels(y, n)
         weights = read_weights(sample_weight, n)
         classes, codes = _encode(y, weights)
+        _warn_of_stray_spaces(classes)
         if class_weight is not None:
             factors = _class_weights(class_weight, classes, codes, weights)
             weights = read_weights(weights * factors[codes], n)
@@ -40,13 +42,17 @@ class Labels:
     @property
     def first_rows(self) -> Array:
         """Each class's first row: an order that does not depend on what the classes are called."""
-        return np.array([np.argmax(self.codes == c) for c in range(len(self.classes))])
+        return np.array([rows[0] for rows in self._rows_of])
 
-    def pairs(self) -> Iterator[tuple[Array, Array]]:
-        """For each pair of classes: its rows, and their labels, with +1 for the later class."""
-        for a, b in combinations(range(len(self.classes)), 2):
-            rows = np.flatnonzero((self.codes == a) | (self.codes == b))
-            yield rows, np.where(self.codes[rows] == b, 1.0, -1.0)
+    def pair(self, a: int, b: int) -> tuple[Array, Array]:
+        """The rows of two classes, and their labels, with +1 for b."""
+        rows = np.concatenate([self._rows_of[a], self._rows_of[b]])
+        rows.sort(kind="stable")
+        return rows, 2.0 * (self.codes[rows] == b) - 1
+
+    @cached_property
+    def _rows_of(self) -> list[Array]:
+        return [np.flatnonzero(self.codes == c) for c in range(len(self.classes))]
 
 
 def as_labels(y: Any, n: int) -> Array:
@@ -60,6 +66,18 @@ def as_labels(y: Any, n: int) -> Array:
     if len(y) != n:
         raise ValueError(f"X and y have inconsistent lengths: {n} rows but {len(y)} labels.")
     return y
+
+
+def _warn_of_stray_spaces(classes: Array) -> None:
+    """A spreadsheet hides a space at the end of a cell, which would split a class in two."""
+    seen: dict[str, str] = {}
+    for name in classes.tolist():
+        if isinstance(name, str) and (twin := seen.setdefault(name.strip(), name)) != name:
+            warnings.warn(
+                f"The labels {twin!r} and {name!r} differ only in their spaces, but count as two "
+                "classes. If they are one, use y = [label.strip() for label in y].",
+                stacklevel=6,
+            )
 
 
 def _class_weights(class_weight: Any, classes: Array, codes: Array, weights: Array) -> Array:

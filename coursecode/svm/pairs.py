@@ -1,22 +1,27 @@
 """One SVM for each pair of classes: its problem, and its answer in terms of the whole data set."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from coursecode.engine.expansion import is_wide
+from coursecode.engine.gram import Gram
 from coursecode.engine.lifting import is_linear
-from coursecode.engine.tiles import WIDE
+from coursecode.engine.solver import solve
+from coursecode.engine.threads import each
 from coursecode.kernels.items import Array, Items
 from coursecode.qp import Certificate, DualProblem, NotSeparableError, Solution
 from coursecode.svm.base import TrainingSet
 from coursecode.svm.labels import Labels
-from coursecode.svm.problems import certify, solve
+from coursecode.svm.problems import certify
+from coursecode.svm.progress import Progress
 from coursecode.svm.reference import solve_dual
 
-__all__ = ["FittedPair", "Pair", "pairs_of", "signed_multipliers"]
+__all__ = ["FittedPair", "Pairs", "signed_multipliers"]
 
 
 class FittedPair(NamedTuple):
@@ -35,6 +40,7 @@ class Pair:
     """The problem for two classes, and where its rows and columns are in the data."""
 
     problem: DualProblem
+    gram: Gram
     rows: Array
     #: For a linear kernel on wide sparse rows, the columns that they use; otherwise None.
     columns: Array | None
@@ -50,7 +56,7 @@ class Pair:
             if solver == "cvxpy":
                 found = solve_dual(problem, tol)
             else:
-                found = solve(problem, tol, cache_size, report)
+                found = Solution.of(solve(problem.program(self.gram), tol, cache_size, report))
         except NotSeparableError as error:
             point = error.point if self.columns is None else self._widened(error.point).toarray()[0]
             raise NotSeparableError(self.rows[error.rows], error.weights, point) from None
@@ -74,18 +80,42 @@ class Pair:
         return sparse.csr_array((vector, self.columns, [0, len(vector)]), shape=(1, self.width))
 
 
-def pairs_of(data: TrainingSet, labels: Labels, C: float) -> Iterator[Pair]:
-    """Each pair of classes in turn."""
-    for rows, y in labels.pairs():
-        X, columns, width = data.items(rows), None, data.X.shape[-1]
-        if is_linear(data.kernel) and sparse.issparse(X) and width > WIDE:
+class Pairs:
+    """Every pair of classes. Each is made when it is asked for, since it copies its rows."""
+
+    def __init__(self, data: TrainingSet, labels: Labels, C: float) -> None:
+        self.data, self.labels, self.C = data, labels, C
+        self.classes = list(combinations(range(len(labels.classes)), 2))
+        self.whole = Gram(data.kernel, data.X) if len(self.classes) > 1 else None
+
+    def __getitem__(self, index: int) -> Pair:
+        kernel, (rows, y) = self.data.kernel, self.labels.pair(*self.classes[index])
+        X, columns, width = self.data.items(rows), None, self.data.X.shape[-1]
+        if is_linear(kernel) and is_wide(X):
             # w is zero in the other columns, and with hashed features they are nearly all.
             # Column 0 is always kept, so that rows of zeros have one.
             columns, renumbered = np.unique(np.append(X.indices, 0), return_inverse=True)
             X = sparse.csr_array(
                 (X.data, renumbered[:-1], X.indptr), shape=(len(rows), len(columns))
             )
-        yield Pair(DualProblem(data.kernel, X, y, C * labels.weights[rows]), rows, columns, width)
+        problem = DualProblem(kernel, X, y, self.C * self.labels.weights[rows])
+        return Pair(problem, Gram(kernel, X, parent=self.whole), rows, columns, width)
+
+    def solve(self, solver: str, tol: float, cache_size: float, bar: Progress) -> list[FittedPair]:
+        """Solve them all. If there are many, several are solved at once and share the cache."""
+
+        def solve_one(index: int, share: float, check: Callable[[], None]) -> FittedPair:
+            def report(violation: float) -> None:
+                check()
+                bar.report(violation)
+
+            fit = self[index].solve(solver, tol, share * cache_size, report)
+            bar.next_pair()
+            return fit
+
+        # A linear kernel leads to Newton's method, whose short calls would wait for each other.
+        threaded = self.data.kernel.numeric and not is_linear(self.data.kernel) and solver == "smo"
+        return each(solve_one, len(self.classes), threaded=threaded)
 
 
 def signed_multipliers(fits: Sequence[FittedPair], n: int) -> tuple[Items, Array]:

@@ -95,7 +95,7 @@ class SVR(RegressorMixin, SingleProgramEstimator):
         unit = nearest_power_of_two(np.median(np.abs(t[t != 0]))) if t.any() else 1.0
         C, zero = self.C * weights[rows] / unit, np.zeros(len(rows))
         program = QuadraticProgram(
-            K=data.gram(np.r_[rows, rows]),
+            K=data.gram(rows, copies=2),
             linear=np.r_[t - self.epsilon, t + self.epsilon] / unit,
             low=np.r_[zero, -C],
             high=np.r_[C, zero],

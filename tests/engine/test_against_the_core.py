@@ -53,6 +53,14 @@ def test_each_quick_matrix_is_its_definition(form, shape):
         assert_allclose(found, expected / unit**2, rtol=1e-12, atol=1e-11)
 
 
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("odd_one", [0.0, -np.inf, -800.0, 700.0, np.nan])
+def test_the_quick_exponential_is_numpys(order, odd_one):
+    values = np.asarray(np.random.default_rng(0).uniform(-700, 5, size=(211, 209)), order=order)
+    values[3, 3] = odd_one
+    assert_allclose(quick.exp(values.copy(order)), np.exp(values), rtol=2e-13)
+
+
 def test_powers_and_counts_are_their_definitions():
     values = np.random.default_rng(0).normal(size=(30, 7))
     for degree in range(12):

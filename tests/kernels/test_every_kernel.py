@@ -12,7 +12,6 @@ from scipy import sparse
 from sklearn.base import clone
 
 from coursecode import kernels
-from coursecode.engine.expansion import expand
 from coursecode.kernels import (
     AdditiveChiSquared,
     ArcCosine,
@@ -169,14 +168,6 @@ class TestEveryKernelOnRows:
             for result in (k(X), k(X, ROWS), k(ROWS, X)):
                 np.testing.assert_allclose(result, K, rtol=1e-10, atol=1e-14)
             np.testing.assert_allclose(k.diagonal(X), K.diagonal(), rtol=1e-10)
-
-    def test_its_expansion_is_the_kernel_and_bounds_its_slope(self, k):
-        X = k.prepare(ROWS)
-        if expansion := expand(k, X):
-            products = expansion.left(X) @ expansion.right(X).T
-            np.testing.assert_allclose(expansion.link(products.copy()), k(X), rtol=1e-10)
-            change = expansion.link(products.copy()) - expansion.link(products - 1e-5)
-            assert np.abs(change).max() / 1e-5 <= expansion.slope * (1 + 1e-4)
 
 
 @pytest.mark.parametrize("k", [k for k, _ in ON_ROWS if k.numeric], ids=repr)

@@ -158,3 +158,9 @@ def test_dual_coef_and_n_support_are_scikit_learns(blobs):
     sums = many.kernel_(X, many.support_vectors_) @ many.dual_coef_.T + many.intercept_
     assert_allclose(sums, many.machine_(X))
     assert_array_equal(many.n_support_, np.bincount(y[many.support_]))
+
+
+def test_labels_that_differ_only_in_spaces_are_pointed_out():
+    with pytest.warns(UserWarning, match="'ill' and 'ill ' differ only in their spaces") as caught:
+        SVM().fit([[0], [1], [2]], ["ill", "ill ", "well"])
+    assert caught[0].filename == __file__

@@ -9,8 +9,6 @@ from scipy import sparse
 from sklearn.datasets import load_digits, make_classification
 from sklearn.svm import SVC
 
-from coursecode.engine.expansion import expand
-from coursecode.engine.rounding import float32_error
 from coursecode.kernels import Gaussian, Laplacian, Linear, Polynomial
 from coursecode.svm import SVM, DualProblem, certify, smo_steps, solve, solve_dual, solve_primal
 
@@ -97,17 +95,6 @@ def test_a_large_c_on_separable_data_closes_the_gap(C):
     model = SVM(C=C).fit(X, y % 2)
     assert model.certify(X, y % 2).ok
     assert model.alpha_.sum() == pytest.approx(model.margin_**-2, rel=2e-3)
-
-
-@pytest.mark.parametrize("kernel", [Gaussian(0.5), Polynomial(4, 1), Linear()], ids=repr)
-def test_the_float32_bound_holds(kernel):
-    rng = np.random.default_rng(0)
-    X, weights = rng.standard_t(3, size=(300, 7)), rng.exponential(size=300)
-    expansion = expand(kernel, X)
-    left, right = expansion.left(X).astype("float32"), expansion.right(X).astype("float32")
-    error = weights @ np.abs(expansion.link(left @ right.T) - kernel(X))
-    assert error.min() > 0
-    assert (error <= float32_error(expansion, X, weights, kernel(X).max())).all()
 
 
 def test_every_smo_step_is_feasible_and_raises_the_dual(blobs):

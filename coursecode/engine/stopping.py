@@ -1,0 +1,51 @@
+"""When SMO may stop: a forecast of the certificate, which costs far less than the certificate."""
+
+from coursecode.engine.compiler import compiled
+from coursecode.engine.selection import extremes
+from coursecode.kernels.items import Array
+
+__all__ = ["next_aim"]
+
+#: SMO stops when the certificate should pass with this share of tol.
+_SHARE_OF_TOL = 0.85
+#: The forecast is made once the violation is within this many times tol.
+_NEAR = 10
+
+
+@compiled("reassoc")
+def next_aim(
+    r: Array,
+    v: Array,
+    low: Array,
+    high: Array,
+    goal: float,
+    tol: float,
+    objective: float,
+    may_stretch: bool,
+) -> float:
+    """The violation to aim at, or 0 if it is within ``goal`` and v should certify within ``tol``.
+
+    A goal above tol is only a stage on the way. ``objective`` is about the size of the optimum, and
+    ``may_stretch`` is whether the rest of the program lets :mod:`~coursecode.qp.finishing` do that.
+    """
+    top, bottom = extremes(r, v, low, high)
+    violation = top - bottom
+    if not violation > (goal if goal > tol else 0):
+        return 0.0
+    if violation > _NEAR * tol or goal > tol:
+        return 0.95 * goal
+    free, at_C, free_sum, gap = 0, 0, 0.0, 0.0
+    for t in range(len(r)):
+        is_free = (v[t] < high[t]) & (v[t] > low[t])
+        free, free_sum = free + is_free, free_sum + (r[t] if is_free else 0)
+        at_C += abs(v[t]) >= high[t] - low[t]
+    b = free_sum / free if free else (top + bottom) / 2
+    for t in range(len(r)):
+        gap += (high[t] - v[t] if r[t] > b else low[t] - v[t]) * (r[t] - b) if r[t] != b else 0
+    slack, relative_gap = max(top - b, b - bottom), gap / objective
+    if may_stretch and not at_C and not relative_gap < 2 * slack:
+        relative_gap = 2.1 * slack  # stretching f by 1 + slack leaves no loss, and ‖w‖² that larger
+    excess = max(slack, relative_gap) / (_SHARE_OF_TOL * tol)
+    if excess > max(1, violation / goal):
+        return max(0.85 / excess, 1e-3) * violation
+    return 0.95 * goal if violation > goal else 0.0
