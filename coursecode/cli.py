@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
-from tqdm import tqdm
 
 from coursecode.assignments.errors import AssignmentError
-from coursecode.worksheets import report
-from coursecode.worksheets.course import START, sources, start_course
-from coursecode.worksheets.marking import Pace, mark_all
+
+# Each command imports what it needs, so that --help and a mistyped option are answered at once.
+if TYPE_CHECKING:
+    from coursecode.worksheets.marking import Pace
 
 __all__ = ["main"]
 
@@ -24,6 +25,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.version_option(package_name="coursecode")
 def main() -> None:
     """Work through Margins, Duality and Kernels on your own machine."""
+    # nbformat would load this to check web addresses, which it never does. It takes over a second.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 @main.command()
@@ -35,6 +38,8 @@ def start(folder: Path, update: bool) -> None:
     Files that are there already are kept. With --update, outdated chapters are replaced, and any
     that you changed is first saved under another name. A worksheet is never replaced.
     """
+    from coursecode.worksheets.course import START, sources, start_course
+
     try:
         changes = start_course(folder, sources(), update)
     except OSError as error:
@@ -76,7 +81,7 @@ def assign(
     ROSTER is a CSV file with the columns id and name. By default a sheet has one problem of each
     kind, for 1 point each. Running this again adds sheets for new students, and changes no other.
     """
-    from coursecode.assignments.issuing import issue  # Only instructors wait for pandas.
+    from coursecode.assignments.issuing import issue
 
     with _explained():
         issued = issue(roster, folder, choices, exercises, checkers)
@@ -139,6 +144,11 @@ def check(
     With --key it marks a homework, and reports on each student. Wrong answers then leave the exit
     status at 0, and anything else that needs your attention makes it 1.
     """
+    from tqdm import tqdm
+
+    from coursecode.worksheets import report
+    from coursecode.worksheets.marking import Pace, mark_all
+
     progress = partial(tqdm, desc="Checking", unit="notebook", leave=False, disable=None)
     pace = Pace(timeout, jobs, progress)
     if key:
@@ -156,7 +166,9 @@ def check(
     sys.exit(report.exit_status(marks))
 
 
-def _check_homework(path: Path, key: Path, pace: Pace, as_json: bool, csv_path: Path | None) -> int:
+def _check_homework(
+    path: Path, key: Path, pace: "Pace", as_json: bool, csv_path: Path | None
+) -> int:
     from coursecode.assignments import table
     from coursecode.assignments.collecting import mark_homework
 

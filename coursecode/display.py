@@ -1,10 +1,18 @@
-"""Small tables that read well in a notebook and compare exactly as plain text."""
+"""Pictures as HTML, and small tables that read well in a notebook and as plain text."""
 
+import base64
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from html import escape
 
-__all__ = ["Tabular"]
+__all__ = ["Tabular", "image_html"]
+
+
+def image_html(kind: str, content: bytes | str, alt: str, width: int | None = None) -> str:
+    """A picture of a MIME ``kind`` as HTML, which even an untrusted notebook shows."""
+    data = base64.b64encode(content.encode() if isinstance(content, str) else content).decode()
+    size = f' width="{width}"' if width else ""
+    return f'<img src="data:{kind};base64,{data}" alt="{escape(alt)}"{size}>'
 
 
 class Tabular(ABC):

@@ -28,7 +28,8 @@ def test_the_wheel_starts_the_same_course_as_the_checkout(tmp_path):
     for path in (ROOT / "coursecode").rglob("*.*"):
         assert "__pycache__" in path.parts or (installed / path.relative_to(ROOT)).exists()
 
-    script = "from coursecode import cli; print(cli.sources()); cli.main(['start', 'course'])"
+    script = "from coursecode import cli; from coursecode.worksheets.course import sources; "
+    script += "print(sources()); cli.main(['start', 'course'])"
     environment = os.environ | {"PYTHONPATH": str(installed)}
     said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment)
     assert said.decode().startswith(str(installed))

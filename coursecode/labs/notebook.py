@@ -7,11 +7,12 @@ import anywidget
 import traitlets
 from IPython.display import display
 
+from coursecode.display import image_html
 from coursecode.labs.host import opening_html, redraw
 from coursecode.labs.markup import Markup, tag
 from coursecode.labs.scene import Lab, Scene
 from coursecode.labs.state import State
-from coursecode.plots.output import image_html, show_live, site_folder
+from coursecode.plots.output import show_live, site_folder
 
 __all__ = ["show_lab"]
 

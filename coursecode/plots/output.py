@@ -19,12 +19,12 @@ from IPython.display import display
 from numpy.typing import NDArray
 from PIL import Image
 
+from coursecode.display import image_html
 from coursecode.plots.canvas import DPI, Canvas, Panels, Projection
 
 __all__ = [
     "FRAMES",
     "as_stored",
-    "image_html",
     "png",
     "show_in_notebook",
     "show_live",
@@ -87,13 +87,6 @@ def seam(blank: NDArray[np.bool_]) -> float | None:
     runs = np.split(columns, np.flatnonzero(np.diff(columns) > 1) + 1)
     central = [run for run in runs if len(run) > 2 and 0.38 < run.mean() / len(blank) < 0.62]
     return float(max(central, key=len).mean() / len(blank)) if central else None
-
-
-def image_html(kind: str, content: bytes | str, alt: str, width: int | None = None) -> str:
-    """A picture of a MIME ``kind`` as HTML, which even an untrusted notebook shows."""
-    data = base64.b64encode(content.encode() if isinstance(content, str) else content).decode()
-    size = f' width="{width}"' if width else ""
-    return f'<img src="data:{kind};base64,{data}" alt="{escape(alt)}"{size}>'
 
 
 def show_live(

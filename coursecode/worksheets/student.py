@@ -15,7 +15,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from coursecode.plots.output import image_html
+from coursecode.display import image_html
 from coursecode.worksheets.book import AS_CODE, Book, Page, Passage, copy_name
 from coursecode.worksheets.chapters import tagged
 from coursecode.worksheets.myst import Block
