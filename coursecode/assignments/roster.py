@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from io import StringIO
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -28,6 +29,7 @@ _ID = (
 _FULL_NAME = (r"(full|student)name", r"name|student")
 _FIRST_NAME = (r"(first|given|fore)names?|first|vorname",)
 _LAST_NAME = (r"(last|family|sur)name|last|nachname",)
+_MOST_ROWS_ABOVE = 1000  # the headings: titles and notes take a few
 _NOT_A_STUDENT = "Points Possible"  # the second row of a grade book from Canvas
 _ROUNDED_BY_A_SPREADSHEET = re.compile(r"\d[.,]\d+E\+\d+")
 
@@ -43,12 +45,12 @@ class Student:
 def read_roster(path: Path) -> list[Student]:
     """The students, in the roster's order. Rows above the headings and blank rows are ignored."""
     headings, rows = _table(path)
-    id_column = _column(headings, _ID)
+    id_column, name_columns = _column(headings, _ID), _name_columns(headings)
     students: dict[str, Student] = {}
     for number, row in rows.items():
         if not any(row) or row == headings:
             continue
-        name = _name(headings, row)
+        name = " ".join(row[i] for i in name_columns).strip()
         student = Student(name if id_column is None else row[id_column], name)
         if name == _NOT_A_STUDENT:
             continue
@@ -65,9 +67,12 @@ def read_roster(path: Path) -> list[Student]:
                 f"{where} repeats the id {other.id}. Each student needs one row, and their own id."
             )
         students[student.id.casefold()] = student
+        if len(students) > MAX_STUDENTS:
+            break
     if not 0 < len(students) <= MAX_STUDENTS:
+        count = f"over {MAX_STUDENTS:,}" if students else "0"
         raise AssignmentError(
-            f"{path.name} lists {len(students):,} students. It needs 1 to {MAX_STUDENTS:,}."
+            f"{path.name} lists {count} students. It needs 1 to {MAX_STUDENTS:,}."
         )
     return list(students.values())
 
@@ -93,8 +98,8 @@ def _table(path: Path) -> tuple[list[str], dict[int, list[str]]]:
     candidates = [
         (-kinds, number, rows)
         for rows in tables
-        for number, row in rows.items()
-        if (kinds := (_column(row, _ID) is not None) + bool(_name(row, row)))
+        for number, row in islice(rows.items(), _MOST_ROWS_ABOVE + 1)
+        if (kinds := (_column(row, _ID) is not None) + bool(_name_columns(row)))
     ]
     if not candidates:
         raise AssignmentError(
@@ -143,10 +148,10 @@ def _column(headings: list[str], patterns: tuple[str, ...]) -> int | None:
     return next(matches, None)
 
 
-def _name(headings: list[str], row: list[str]) -> str:
-    """A row's name, from one column or two. Beside a surname, "name" means the first name."""
+def _name_columns(headings: list[str]) -> list[int]:
+    """The one or two columns of a name. Beside a surname, "name" means the first name."""
     first, last, full = (_column(headings, p) for p in (_FIRST_NAME, _LAST_NAME, _FULL_NAME))
     if first is None and last is not None and _column(headings, ("name",)) == full:
         first = full
     parts = [first, last] if full is None or None not in (first, last) else [full]
-    return " ".join(row[i] for i in parts if i is not None).strip()
+    return [i for i in parts if i is not None]
