@@ -20,6 +20,10 @@ TEN_EXAMPLES = (
     np.repeat([1, -1], 5),
 )
 
+#: A new setting may send many free multipliers to their bounds, each with a linear solve of its
+#: own. With more than this many, starting afresh is quicker than starting from the last answer.
+MOST_FREE_KEPT = 200
+
 ONE_CLASS = (
     "An SVM needs examples of both classes. With only one, f can be a constant that gives every "
     "point that label, and there is no boundary to find."
@@ -60,8 +64,11 @@ def fit(
     if math.isinf(C) and set(map(tuple, X[y > 0])) & set(map(tuple, X[y < 0])):
         scene.say(COINCIDENT)
         return None
+    start = None if last_alpha is None else np.array(last_alpha)
+    if start is not None and scene.state.event.action == "set":
+        start = start if np.sum((start > 0) & (start < C)) <= MOST_FREE_KEPT else None
     try:
-        f = fit_classifier(X, y, kernel, C, None if last_alpha is None else np.array(last_alpha))
+        f = fit_classifier(X, y, kernel, C, start)
     except NotSeparableError:
         in_the_plane = X.shape[1] == 2 and (kernel is None or isinstance(kernel, Linear))
         scene.say(HULLS_MEET if in_the_plane else HULLS_MEET_IN_FEATURE_SPACE)
