@@ -134,3 +134,12 @@ assert Problem(x, [0.5 - x], [x**2 - x]).solve().d_star * 2 == 1
 assert Problem(x**4 - 50 * x**2 + 100 * x, [x >= -2.5]).solve().d_star == -875
 """
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_maximum_entropy_whose_gradient_is_missing_at_the_origin():
+    p, faces = cp.Variable(6), np.arange(1, 7)
+    problem = cp.Problem(cp.Maximize(cp.sum(cp.entr(p))), [faces @ p == 4.5, cp.sum(p) == 1])
+    problem.solve(cp.CLARABEL)
+    assert kkt_from_cvxpy(problem).ok
+    p.value = np.array([0.05, 0.05, 0.05, 0.25, 0.35, 0.25]) + 0.01 * np.array([1, -1, 0, -1, 1, 0])
+    assert not kkt_from_cvxpy(problem).stationarity.ok

@@ -73,46 +73,64 @@ class _Functions:
         copies = {id(v): cp.Variable(v.shape) for v in variables}
         self.variables = list(copies.values())
         self.exprs = [e.tree_copy(copies) for e in exprs]
-        self.trusted = [self._has_right_gradient(e, w) for e in self.exprs]
+        self.at: Floats | None = None
+        # Each slope is asked for at ten points, and cvxpy takes milliseconds over every one.
+        gradients = [self._gradient(e, w) for e in self.exprs]
+        direction = np.random.default_rng(0).uniform(-1, 1, len(w))
+        slopes = self._differences(self.exprs, w, direction)
+        self.trusted = [
+            np.allclose(J @ direction, slope, rtol=1e-3)
+            for J, slope in zip(gradients, slopes, strict=True)
+        ]
+        self.constant = {
+            i: J for i, J in enumerate(gradients) if self.trusted[i] and self.exprs[i].is_affine()
+        }
+
+    def _move_to(self, w: Floats) -> None:
+        if self.at is None or not np.array_equal(w, self.at):
+            ends = np.cumsum([v.size for v in self.variables])
+            for v, part in zip(self.variables, np.split(w, ends[:-1]), strict=True):
+                v.value = part.reshape(v.shape, order="F")
+            self.at = w
 
     def value(self, e: Any, w: Floats) -> Floats:
         """The entries of ``e`` at w."""
-        ends = np.cumsum([v.size for v in self.variables])
-        for v, part in zip(self.variables, np.split(w, ends[:-1]), strict=True):
-            v.value = part.reshape(v.shape, order="F")
+        self._move_to(w)
         return _flat([e.value])
 
+    @np.errstate(all="ignore")
     def _gradient(self, e: Any, w: Floats) -> Floats:
-        """cvxpy's gradient. For some functions, it raises an error or has none."""
-        self.value(e, w)
-        try:
+        """cvxpy's gradient, or NaN where it has none or raises an error."""
+        self._move_to(w)
+        with suppress(TypeError, ValueError, IndexError, NotImplementedError):
             found = e.grad
             parts = [found.get(v, np.zeros((v.size, e.size))) for v in self.variables]
             dense = [part.toarray() if hasattr(part, "toarray") else part for part in parts]
-            return np.vstack([np.asarray(part, float).reshape(-1, e.size) for part in dense]).T
-        except (TypeError, ValueError, IndexError, NotImplementedError):
-            return np.full((e.size, len(w)), np.nan)
+            J = np.vstack([np.asarray(part, float).reshape(-1, e.size) for part in dense]).T
+            if J.shape == (e.size, len(w)):
+                return J
+        return np.full((e.size, len(w)), np.nan)
 
-    def _difference(self, e: Any, w: Floats, direction: Floats) -> Floats:
-        """The slope along a direction, by a difference that is one-sided at an edge."""
+    @np.errstate(all="ignore")
+    def _differences(self, exprs: list[Any], w: Floats, direction: Floats) -> list[Floats]:
+        """Each function's slope along a direction, by a difference that is one-sided at an edge."""
         step = DIFFERENCE * (np.abs(w).max() or 1.0)
-        here, ahead, behind = (self.value(e, w + t * step * direction) for t in (0, 1, -1))
-        sides = np.ma.masked_invalid([ahead - here, here - behind])
-        return sides.mean(axis=0).filled(np.nan) / step
+        tables = ([self.value(e, w + t * step * direction) for e in exprs] for t in (0, 1, -1))
+        return [
+            np.ma.masked_invalid([ahead - here, here - behind]).mean(axis=0).filled(np.nan) / step
+            for here, ahead, behind in zip(*tables, strict=True)
+        ]
 
-    def _has_right_gradient(self, e: Any, w: Floats) -> bool:
-        direction = np.random.default_rng(0).uniform(-1, 1, len(w))
-        with np.errstate(all="ignore"):
-            J, slope = self._gradient(e, w), self._difference(e, w, direction)
-        return J.shape == (e.size, len(w)) and np.allclose(J @ direction, slope, rtol=1e-3)
+    def _slopes(self, i: int, w: Floats) -> Floats:
+        if i in self.constant:
+            return self.constant[i]
+        if self.trusted[i]:
+            return self._gradient(self.exprs[i], w)
+        by_axis = [self._differences([self.exprs[i]], w, axis)[0] for axis in np.eye(len(w))]
+        return np.transpose(by_axis)
 
     def __call__(self, w: Floats) -> tuple[Floats, Floats]:
-        rows = [
-            self._gradient(e, w)
-            if trusted
-            else np.transpose([self._difference(e, w, axis) for axis in np.eye(len(w))])
-            for e, trusted in zip(self.exprs, self.trusted, strict=True)
-        ]
+        rows = [self._slopes(i, w) for i in range(len(self.exprs))]
         return _flat(self.value(e, w) for e in self.exprs), np.vstack(rows)
 
 
