@@ -12,6 +12,7 @@ from numpy.polynomial.legendre import legvander
 from coursecode.display import Tabular
 from coursecode.kernels.items import Array
 from coursecode.mercer.directed import rounding_spread
+from coursecode.mercer.leading import leading_eigenpairs
 from coursecode.mercer.measures import Density, Normal, Sample, gauss_rule
 from coursecode.mercer.values import Candidate, listed, values
 
@@ -148,9 +149,8 @@ def _with_round_off(found: Spectrum, k: Candidate, items: list[Any], weights: Ar
 
 def _leading(A: Array, count: int) -> tuple[Array, Array]:
     """The eigenpairs of largest size, with round-off set to 0."""
-    a, vectors = np.linalg.eigh((A + A.T) / 2)
-    order = np.argsort(-np.abs(a), kind="stable")[:count]
-    return np.where(np.abs(a) > _ZERO * np.abs(a).max(), a, 0.0)[order], vectors[:, order]
+    a, vectors = leading_eigenpairs((A + A.T) / 2, count)
+    return np.where(np.abs(a) > _ZERO * abs(a[0]), a, 0.0), vectors
 
 
 def _signs(columns: Array) -> Array:
