@@ -1,4 +1,4 @@
-"""Judge any solver's multipliers. Nothing leaves the engine without passing through here."""
+"""Judge any solver's multipliers by the certificate."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,11 +9,11 @@ from coursecode.qp import Certificate, Optimum, QuadraticProgram
 from coursecode.qp.certificate import assess
 from coursecode.qp.finishing import finished
 
-__all__ = ["Candidate", "accept", "certify"]
+__all__ = ["SHARE_OF_TOL", "Candidate", "accept", "certify"]
 
 #: The share of ``tol`` that a solver may use. :func:`certify` sums in another order, and so rounds
 #: differently.
-_SHARE_OF_TOL = 0.9
+SHARE_OF_TOL = 0.9
 
 
 class Candidate(NamedTuple):
@@ -32,7 +32,7 @@ def accept(program: QuadraticProgram, candidate: Candidate, tol: float) -> Optim
         return None
     for optimum in finished(program, v, scores, w, gram.diagonal, noise):
         weights = None if w is None else gram.explicit_weights(optimum.v, optimum.w)
-        if assess(program, optimum.v, optimum.b, optimum.scores, _SHARE_OF_TOL * tol, weights).ok:
+        if assess(program, optimum.v, optimum.b, optimum.scores, SHARE_OF_TOL * tol, weights).ok:
             return optimum
     return None
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from coursecode.engine.compiler import compiled
 from coursecode.engine.products import padded_table, panels_of
-from coursecode.engine.smo import Block
+from coursecode.engine.smo import Block, Source
 from coursecode.engine.sums import add_rows
 from coursecode.engine.threads import shares, spread
 from coursecode.engine.tiles import ProductTiles, Tiles
@@ -47,10 +47,10 @@ class FreshRows:
     def block(self, positions: Array, diagonal: Array) -> Block:
         """K among these items."""
         points, rows, size = self.tiles.points, self.items[positions], len(positions)
-        if self.whole and np.array_equal(rows, self.whole.rows):
+        if self.whole and self.whole.source and np.array_equal(rows, self.whole.source.rows):
             return self.whole
         table, slots = padded_table(size, size, self.tiles.dtype), np.full(size, -1)
-        block = Block(table, slots, diagonal, points, rows, panels_of(points, rows))
+        block = Block(table, slots, diagonal, Source(points, rows, panels_of(points, rows)))
         self.whole = block if size >= len(self.items) else None
         return block
 
@@ -61,7 +61,9 @@ class FreshRows:
         sums, is_outside = np.empty(len(self.items)), np.ones(len(self.items), bool)
         sums[positions], is_outside[positions] = inside, False
         if len(outside := is_outside.nonzero()[0]):
-            sums[outside] = self.tiles.sums(block.rows[moved], weights[moved], self.items[outside])
+            sums[outside] = self.tiles.sums(
+                self.items[positions[moved]], weights[moved], self.items[outside]
+            )
         return sums
 
 

@@ -13,7 +13,7 @@ from coursecode.engine.products import EXPONENTIAL, Points
 from coursecode.kernels import Gaussian, Kernel, Linear, Polynomial
 from coursecode.kernels.items import Array, Items, squared_norms
 
-__all__ = ["WIDE", "Expansion", "dense_points", "expand", "is_wide", "plain"]
+__all__ = ["WIDE", "Expansion", "expand", "is_wide"]
 
 #: Sparse data with more columns than this are never made dense.
 WIDE = 2048
@@ -33,25 +33,6 @@ def _convert(X: Array, rows: Array, centre: Array, scale: float, out: Array) -> 
         for t in range(width if len(out) else 0):
             out[np.uint64(k * width + t)] = (X[i, t] - centre[t]) * scale
     return norms
-
-
-@compiled()
-def _h(norms: Array, expansion: "Expansion", like: Array) -> Array:
-    h = np.empty(len(norms), like.dtype)
-    for k in range(len(h)):
-        h[k] = -norms[k] / 2 if expansion.degree == EXPONENTIAL else expansion.c / 2
-    return h
-
-
-@compiled()
-def dense_points(expansion: "Expansion", X: Array, rows: Array, like: Array) -> Points:
-    """:meth:`Expansion.points` for a :func:`plain` array, in the precision of ``like``."""
-    values, width = np.empty(len(rows) * X.shape[1], like.dtype), X.shape[1]
-    norms = _convert(X, rows, expansion.centre, expansion.scale, values)
-    starts, features = np.empty(0, np.int64), np.empty(0, np.int32)
-    return Points(
-        values, starts, features, _h(norms, expansion, like), norms, width, expansion.degree
-    )
 
 
 @compiled()
@@ -85,18 +66,20 @@ class Expansion(NamedTuple):
 
     def points(self, X: Items, rows: Array, dtype: Any = np.float64) -> Points:
         """These rows, made ready for :mod:`~coursecode.engine.products`."""
-        like, width = np.empty(0, dtype), X.shape[1]
         if sparse.issparse(X) and self.mostly_zero:
             moved = shifted(X[rows], self.centre) * self.scale
             norms, values = squared_norms(moved), moved.data.astype(dtype)
             stored = values, moved.indptr.astype(np.int64), moved.indices.astype(np.int32)
-            return Points(*stored, _h(norms, self, like), norms, width, self.degree)
-        if sparse.issparse(X):
-            X, rows = X[rows].toarray(), np.arange(len(rows))
-        points = dense_points(self, plain(X), rows, like)
-        if self.mostly_zero:
-            return Points(*_without_zeros(points.values.reshape(-1, width)), *points[3:])
-        return points
+        else:
+            if sparse.issparse(X):
+                X, rows = X[rows].toarray(), np.arange(len(rows))
+            values = np.empty(len(rows) * X.shape[1], dtype)
+            norms = _convert(_plain(X), rows, self.centre, self.scale, values)
+            stored = values, np.empty(0, np.int64), np.empty(0, np.int32)
+            if self.mostly_zero:
+                stored = _without_zeros(values.reshape(-1, X.shape[1]))
+        h = norms / -2 if self.degree == EXPONENTIAL else np.full(len(rows), self.c / 2)
+        return Points(*stored, h.astype(dtype, copy=False), norms, X.shape[1], self.degree)
 
 
 def expand(kernel: Kernel, Z: Items) -> Expansion | None:
@@ -117,7 +100,7 @@ def expand(kernel: Kernel, Z: Items) -> Expansion | None:
         if sparse.issparse(Z):
             norms = squared_norms(shifted(Z, centre) * scale)
         else:
-            norms = _convert(plain(Z), np.arange(len(Z)), centre, scale, np.empty(0))
+            norms = _convert(_plain(Z), np.arange(len(Z)), centre, scale, np.empty(0))
     if not norms.max() <= math.log2(math.e) * LARGEST_EXPANDED_NORM:
         return None
     return Expansion(centre, scale, EXPONENTIAL, 0.0, mostly_zero)
@@ -128,7 +111,7 @@ def is_wide(X: Items) -> bool:
     return sparse.issparse(X) and X.shape[1] > WIDE
 
 
-def plain(X: Array) -> Array:
+def _plain(X: Array) -> Array:
     """A read-only view in C order, so that numba compiles for one kind of array alone."""
     view = np.ascontiguousarray(X, float).view()
     view.flags.writeable = False

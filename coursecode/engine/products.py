@@ -28,9 +28,9 @@ from coursecode.kernels.items import Array
 __all__ = [
     "EXPONENTIAL",
     "LONGEST_SUM",
+    "ROWS_AT_ONCE",
     "Points",
     "fill",
-    "fill_row",
     "padded_table",
     "panels_of",
     "weighted_sums",
@@ -41,7 +41,7 @@ EXPONENTIAL = -1
 #: An inner product is summed this many terms at a time, which keeps its rounding error small.
 LONGEST_SUM = 64
 #: Six dense rows times one panel fill the processor's registers, as does one row times four panels.
-_ROWS, _PANELS = 6, 4
+ROWS_AT_ONCE, _PANELS = 6, 4
 #: Panels are used in runs of at most this many, and this many bytes, which the cache can hold.
 _RUN, _RUN_BYTES = 16, 2**18
 
@@ -106,7 +106,7 @@ def _link(points: Points, out: Array, start: int, stop: int) -> None:
 
 
 @inlined
-def fill_row(out: Array, at: int, points: Points, i: int, panels: Array) -> None:
+def _fill_row(out: Array, at: int, points: Points, i: int, panels: Array) -> None:
     """Write to out[at:] the kernel between row i and the panels' points."""
     lanes, width, is_sparse = lane_count(out), points.width, len(points.starts) > 0
     start = points.starts[i] if is_sparse else i * width
@@ -135,7 +135,7 @@ def fill_row(out: Array, at: int, points: Points, i: int, panels: Array) -> None
 def _fill_six_rows(
     out: Array, slots: Any, column: int, points: Points, rows: Any, panels: Array
 ) -> None:
-    """As :func:`fill_row`, for six dense rows, to out[slots, column:]. A load serves all six."""
+    """As :func:`_fill_row`, for six dense rows, to out[slots, column:]. A load serves all six."""
     lanes, width, x, h = lane_count(out), points.width, points.values, points.h
     i, j, k, m, n, p = rows
     for panel in range(len(panels)):
@@ -175,13 +175,13 @@ def fill(
 ) -> None:
     """table[slots, column:] = the kernel between these rows and the panels' points, padding too."""
     run, width = _run_length(panels), table.shape[1]
-    in_sixes = 0 if len(points.starts) else len(rows) - len(rows) % _ROWS
+    in_sixes = 0 if len(points.starts) else len(rows) - len(rows) % ROWS_AT_ONCE
     for first in range(0, len(panels), run):
         some, shift = panels[first : first + run], column + first * panels.shape[2]
-        for k in range(0, in_sixes, _ROWS):
+        for k in range(0, in_sixes, ROWS_AT_ONCE):
             _fill_six_rows(table, _six(slots, k), shift, points, _six(rows, k), some)
         for k in range(in_sixes, len(rows)):
-            fill_row(table, slots[k] * width + shift, points, rows[k], some)
+            _fill_row(table, slots[k] * width + shift, points, rows[k], some)
 
 
 @compiled()
@@ -190,7 +190,7 @@ def weighted_sums(sums: Array, points: Points, rows: Array, panels: Array, weigh
 
     Each term is rounded at most 22 times before it is added to the float64 sum.
     """
-    run, lanes, slots = _run_length(panels), panels.shape[2], np.arange(2 * _ROWS)
+    run, lanes, slots = _run_length(panels), panels.shape[2], np.arange(2 * ROWS_AT_ONCE)
     tile = aligned(panels, len(slots) * run * lanes).reshape(len(slots), run * lanes)
     some_weights = aligned(panels, run * lanes)
     for first in range(0, len(panels), run):

@@ -36,34 +36,31 @@ _PESSIMISM = 100
 
 
 @compiled("reassoc")
-def float32_error(points: Points, weights: Array) -> Array:
-    """A bound, for each i, on the error of Σⱼ weightsⱼ K[j, i] when the points are float32.
+def float32_error(points: Points, rows: Array, weights: Array) -> Array:
+    """A bound, for each i, on the error of Σⱼ weightsⱼ K[j, i] among some float32 points.
 
     If an inner product x·z has p partial sums of t non-zero terms, it is out by at most
     (t + p + 2) u ‖x‖‖z‖, counting the rounding of x and z. Each h is rounded p + 2 times. The link
     multiplies the error by its slope. It and the sum then add some u of their own to each value.
     """
-    squares, degree, is_gaussian = points.squared_norms, points.degree, points.degree == EXPONENTIAL
+    degree, is_gaussian = points.degree, points.degree == EXPONENTIAL
     # For the Gaussian these are the lengths ‖x‖. Otherwise they are √k(x, x), which bound k(x, z).
-    sizes, total, by_size, by_square, most = np.empty(len(squares)), 0.0, 0.0, 0.0, 0.0
-    for i in range(len(sizes)):
-        sizes[i] = math.sqrt(
-            squares[i] if is_gaussian else (squares[i] + 2 * points.h[i]) ** degree
-        )
-        total, by_size = total + weights[i], by_size + weights[i] * sizes[i]
-        by_square, most = by_square + weights[i] * squares[i], max(most, squares[i])
+    sizes, total, by_size, by_square, most = np.empty(len(rows)), 0.0, 0.0, 0.0, 0.0
+    for j, row in enumerate(rows):
+        square = points.squared_norms[row]
+        sizes[j] = math.sqrt(square if is_gaussian else (square + 2 * points.h[row]) ** degree)
+        total, by_size = total + weights[j], by_size + weights[j] * sizes[j]
+        by_square, most = by_square + weights[j] * square, max(most, square)
     # The Gaussian's exponent is at most 0, but for its error. That bounds its value and its slope.
-    largest, error = 2 ** (_UNIT * (2 * points.width + 16) * most), np.empty(len(sizes))
-    for i in range(len(error)):
-        count = points.starts[i + 1] - points.starts[i] if len(points.starts) else points.width
+    largest, error = 2 ** (_UNIT * (2 * points.width + 16) * most), np.empty(len(rows))
+    for i, row in enumerate(rows):
+        count = points.starts[row + 1] - points.starts[row] if len(points.starts) else points.width
         partial_sums = 1 + min(count, points.width // LONGEST_SUM)
         terms = 3 + min(count, LONGEST_SUM) + partial_sums
         if is_gaussian:
-            inside = terms * by_size * sizes[i] + (3 + partial_sums) / 2 * (
-                total * squares[i] + by_square
-            )
+            of_h = (3 + partial_sums) * (total * sizes[i] ** 2 + by_square) / 2
             own = (_ROUNDINGS_IN_EXP + _ROUNDINGS_IN_SUM) * total
-            error[i] = _UNIT * largest * (math.log(2) * inside + own)
+            error[i] = _UNIT * largest * (math.log(2) * (terms * by_size * sizes[i] + of_h) + own)
         else:
             share = math.expm1(_UNIT * (degree * (terms + 1) + _ROUNDINGS_IN_SUM))
             error[i] = share * by_size * sizes[i]
@@ -71,15 +68,18 @@ def float32_error(points: Points, weights: Array) -> Array:
 
 
 @compiled()
-def float32_suits(points: Points, diagonal: Array, low: Array, high: Array, tol: float) -> bool:
+def float32_suits(
+    points: Points, rows: Array, diagonal: Array, low: Array, high: Array, tol: float
+) -> bool:
     """Whether float32 is likely to come near enough to be worth trying. The certificate decides."""
-    largest, widest, longest, n = 0.0, 0.0, 0.0, len(points.h)
+    largest, widest, longest, n = 0.0, 0.0, 0.0, len(rows)
     for i in range(len(diagonal)):
         largest, widest = max(largest, diagonal[i]), max(widest, high[i] - low[i])
-    for i in range(n):
-        longest = max(longest, points.squared_norms[i])
+    for row in rows:
+        longest = max(longest, points.squared_norms[row])
     in_range = min(largest, widest) > 1 / _FLOAT32_RANGE and max(largest, longest) < _FLOAT32_RANGE
-    return in_range and widest * float32_error(points, np.ones(n)).sum() / n**2 < _PESSIMISM * tol
+    typical = float32_error(points, rows, np.ones(n)).sum() / n**2
+    return in_range and widest * typical < _PESSIMISM * tol
 
 
 def settled_scores(program: QuadraticProgram, v: Array, scores: Array, error: Array) -> Array:

@@ -19,13 +19,23 @@ from coursecode.engine.lanes import (
     store,
     where_greater,
 )
-from coursecode.engine.products import Points, fill_row, padded_table
+from coursecode.engine.products import ROWS_AT_ONCE, Points, fill, padded_table
 from coursecode.kernels.items import Array
 from coursecode.qp import smo as core
 
-__all__ = ["Block", "smo", "smo_on_block"]
+__all__ = ["Block", "Source", "smo", "smo_on_block"]
 
 _curvature, _move_pair = inlined(core.curvature), inlined(core.move_pair)
+#: Dense rows of this many features are computed six at a time, which takes little longer than one.
+_LONG_ROWS = 48
+
+
+class Source(NamedTuple):
+    """What a block's rows are computed from: these of the points, which are also in the panels."""
+
+    points: Points
+    rows: Array
+    panels: Array
 
 
 class Block(NamedTuple):
@@ -35,19 +45,41 @@ class Block(NamedTuple):
     table: Array
     slots: Array
     diagonal: Array
-    #: What the missing rows are computed from: K is for these of the points, which are also panels.
-    points: Points
-    rows: Array
-    panels: Array
+    source: Source | None
 
     @classmethod
     def in_table(cls, table: Array) -> Self:
         """The block whose rows are all in this ``padded_table``."""
-        table[:, len(table) :], every, nothing = 0, np.arange(len(table)), np.empty(0, table.dtype)
-        points = Points(nothing, every[:0], np.empty(0, np.int32), nothing, np.empty(0), 0, 0)
-        return cls(
-            table, every, table.diagonal().astype(float), points, every, nothing.reshape(0, 0, 0)
-        )
+        table[:, len(table) :] = 0
+        return cls(table, np.arange(len(table)), table.diagonal().astype(float), None)
+
+
+@inlined
+def _compute_row(
+    i: int,
+    K: Array,
+    slots: Array,
+    used: int,
+    source: Source,
+    rising: Array,
+    falling: Array,
+    b: float,
+) -> int:
+    """Put row i in the first unused slot, and return how many slots are now in use.
+
+    With a long row go the five other missing rows that most break the KKT conditions at b.
+    """
+    points, rows, panels = source
+    count = ROWS_AT_ONCE if points.width >= _LONG_ROWS and not len(points.starts) else 1
+    wanted, free_slots, found = np.empty(count, np.int64), np.empty(count, np.int64), 0
+    while found < count and i >= 0:
+        wanted[found], free_slots[found], slots[i] = rows[i], used + found, used + found
+        found, i, worst = found + 1, -1, -np.inf
+        for t in range(len(slots) if found < count else 0):
+            if slots[t] < 0 and max(rising[t] - b, b - falling[t]) > worst:
+                i, worst = t, max(rising[t] - b, b - falling[t])
+    fill(K, free_slots, np.int64(0), points, wanted[:found], panels)
+    return used + found
 
 
 @inlined
@@ -91,17 +123,11 @@ def _partner(
 
 @compiled()
 def smo_on_block(
-    block: Block, v: Array, r: Array, low: Array, high: Array, tol: float, max_steps: int
-) -> int:
-    """Improve v and r in place, and return the number of steps taken."""
-    K, slots, points, rows, panels = (
-        block.table,
-        block.slots,
-        block.points,
-        block.rows,
-        block.panels,
-    )
-    width, used = K.shape[1], 0
+    K: Array, slots: Array, true_diagonal: Array, source: Source | None,
+    v: Array, r: Array, low: Array, high: Array, tol: float, max_steps: int,
+) -> int:  # fmt: skip
+    """Improve v and r in place, and return the number of steps. The first four are a ``Block``."""
+    width, used = K.shape[1], np.int64(0)
     # Two copies of r, which are infinite where v cannot rise or cannot fall, and in the padding.
     rising, falling = aligned(K, width), aligned(K, width)
     diagonal, gains = aligned(K, width), aligned(K, width)
@@ -109,20 +135,18 @@ def smo_on_block(
         is_row = t < len(v)
         rising[t] = r[t] if is_row and v[t] < high[t] else -np.inf
         falling[t] = r[t] if is_row and v[t] > low[t] else np.inf
-        diagonal[t], gains[t] = block.diagonal[t] if is_row else 1, 0
+        diagonal[t], gains[t] = true_diagonal[t] if is_row else 1, 0
         used += is_row and slots[t] >= 0
     none = np.int64(0)
     steps, (top, bottom) = 0, _update(rising, falling, 0.0, gains.reshape(1, width), none, none)
     while steps < max_steps and top - bottom > tol:
         i = _position(rising, top)
-        if slots[i] < 0:
-            slots[i], used = used, used + 1
-            fill_row(K, slots[i] * width, points, rows[i], panels)
+        if source is not None and slots[i] < 0:
+            used = _compute_row(i, K, slots, used, source, rising, falling, (top + bottom) / 2)
         k_ii = np.float64(K[slots[i], i])
         j = _partner(top, falling, k_ii, diagonal, K, slots[i] * width, gains)
-        if slots[j] < 0:
-            slots[j], used = used, used + 1
-            fill_row(K, slots[j] * width, points, rows[j], panels)
+        if source is not None and slots[j] < 0:
+            used = _compute_row(j, K, slots, used, source, rising, falling, (top + bottom) / 2)
         r_i, r_j = rising[i], falling[j]
         if not r_i > r_j:  # the kernel's values have overflowed
             return max_steps
@@ -141,4 +165,4 @@ def smo(K: Array, v: Array, r: Array, low: Array, high: Array, tol: float, max_s
     """As :func:`coursecode.qp.smo.smo`."""
     table = padded_table(len(K), len(K), K.dtype)
     table[:, : len(K)] = K
-    return smo_on_block(Block.in_table(table), v, r, low, high, tol, max_steps)
+    return smo_on_block(*Block.in_table(table), v, r, low, high, tol, max_steps)

@@ -19,7 +19,7 @@ from coursecode.engine.crossover import cross_over
 from coursecode.engine.descent import Descent, WholeMatrix
 from coursecode.engine.interior_point import interior_points
 from coursecode.engine.lifting import explicit_dimension, is_linear
-from coursecode.engine.one_call import in_one_call
+from coursecode.engine.one_call import STEPS_PER_ROW, in_one_call
 from coursecode.engine.rounding import NEARLY_FLAT
 from coursecode.engine.separability import refuse_coinciding, refuse_meeting_hulls
 from coursecode.engine.sums import OVERFLOW
@@ -40,12 +40,10 @@ __all__ = ["DEFAULT_CACHE_SIZE", "solve"]
 DEFAULT_CACHE_SIZE = 200
 #: Up to this many rows, the whole Gram matrix is quicker than working sets.
 _WHOLE_ROWS = 800
-#: Up to this many rows, the short cut saves too little to repay compiling it, unless the program
-#: is one of many.
+#: Up to this many rows, the short cut saves too little to repay compiling it.
 _FEWEST_FOR_ONE_CALL = 400
-#: The short cut may take this many steps a row, after which shrinking pays. Where Newton's method
-#: is quick, it has only as many steps as a program with a handful of support vectors needs.
-_STEPS_IN_ONE_CALL, _STEPS_IF_EASY = 4, 200
+#: Where Newton's method is quick, it has only the steps that a handful of support vectors need.
+_STEPS_IF_EASY = 200
 #: Programs this small are solved to full precision, since it costs next to nothing.
 _EXACT_ROWS, _EXACT_TOL = 150, 1e-11
 #: If the KKT conditions hold but the gap is too large, SMO's goal is cut by these factors. The
@@ -139,9 +137,9 @@ class _Search:
         return 2000 * max(self.n, 100)
 
     def _in_one_call(self) -> Optimum | None:
-        if self.n <= (_EXACT_ROWS if self.gram.parent else _FEWEST_FOR_ONE_CALL):
+        if self.n <= _FEWEST_FOR_ONE_CALL:
             return None
-        steps = _STEPS_IF_EASY if self._is_tall_and_thin() else _STEPS_IN_ONE_CALL * self.n
+        steps = _STEPS_IF_EASY if self._is_tall_and_thin() else STEPS_PER_ROW * self.n
         self.start, candidate = in_one_call(self.program, self.tol, self.budget, steps)
         return accept(self.program, candidate, self.tol) if candidate else None
 

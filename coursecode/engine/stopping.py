@@ -4,7 +4,7 @@ from coursecode.engine.compiler import compiled
 from coursecode.engine.selection import extremes
 from coursecode.kernels.items import Array
 
-__all__ = ["next_aim"]
+__all__ = ["intercept", "next_aim", "slack_and_gap"]
 
 #: SMO stops when the certificate should pass with this share of tol.
 _SHARE_OF_TOL = 0.85
@@ -13,6 +13,27 @@ _NEAR = 10
 
 
 @compiled("reassoc")
+def intercept(r: Array, v: Array, low: Array, high: Array) -> tuple[float, int, int]:
+    """b as in ``Optimum.at``, how many multipliers are free, and how many are at C."""
+    free, at_C, free_sum = 0, 0, 0.0
+    for t in range(len(r)):
+        is_free = (v[t] < high[t]) & (v[t] > low[t])
+        free, free_sum = free + is_free, free_sum + (r[t] if is_free else 0)
+        at_C += abs(v[t]) >= high[t] - low[t]
+    top, bottom = extremes(r, v, low, high)
+    return free_sum / free if free else (top + bottom) / 2, free, at_C
+
+
+@compiled("reassoc")
+def slack_and_gap(r: Array, v: Array, low: Array, high: Array, b: float) -> tuple[float, float]:
+    """The most by which f breaks a KKT condition, and primal − dual (chapter 11)."""
+    (top, bottom), gap = extremes(r, v, low, high), 0.0
+    for t in range(len(r)):
+        gap += (high[t] - v[t] if r[t] > b else low[t] - v[t]) * (r[t] - b) if r[t] != b else 0
+    return max(top - b, b - bottom), gap
+
+
+@compiled()
 def next_aim(
     r: Array,
     v: Array,
@@ -34,15 +55,9 @@ def next_aim(
         return 0.0
     if violation > _NEAR * tol or goal > tol:
         return 0.95 * goal
-    free, at_C, free_sum, gap = 0, 0, 0.0, 0.0
-    for t in range(len(r)):
-        is_free = (v[t] < high[t]) & (v[t] > low[t])
-        free, free_sum = free + is_free, free_sum + (r[t] if is_free else 0)
-        at_C += abs(v[t]) >= high[t] - low[t]
-    b = free_sum / free if free else (top + bottom) / 2
-    for t in range(len(r)):
-        gap += (high[t] - v[t] if r[t] > b else low[t] - v[t]) * (r[t] - b) if r[t] != b else 0
-    slack, relative_gap = max(top - b, b - bottom), gap / objective
+    b, _, at_C = intercept(r, v, low, high)
+    slack, gap = slack_and_gap(r, v, low, high, b)
+    relative_gap = gap / objective
     if may_stretch and not at_C and not relative_gap < 2 * slack:
         relative_gap = 2.1 * slack  # stretching f by 1 + slack leaves no loss, and ‖w‖² that larger
     excess = max(slack, relative_gap) / (_SHARE_OF_TOL * tol)

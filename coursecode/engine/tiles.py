@@ -98,7 +98,8 @@ class ProductTiles(Tiles):
 
     def __init__(self, expansion: Expansion, X: Items, dtype: Any) -> None:
         self.dtype, size = dtype, np.dtype(dtype).itemsize
-        self.points = expansion.points(X, np.arange(X.shape[0]), dtype)
+        self.rows = np.arange(X.shape[0])
+        self.points = expansion.points(X, self.rows, dtype)
         terms = (
             len(self.points.values) / X.shape[0] * (_SPARSE_COST if expansion.mostly_zero else 1)
         )

@@ -72,7 +72,7 @@ class WorkingSets(Descent):
         self.budget, self.report, gram = budget, report, program.K
         self.tiles: Tiles = gram.tiles(np.float64 if program.hard else np.float32)
         if (single := self._float32_tiles()) and not float32_suits(
-            single.points, gram.diagonal, program.low, program.high, tol
+            single.points, single.rows, gram.diagonal, program.low, program.high, tol
         ):
             self.tiles = gram.tiles(np.float64)
         #: How far each vᵢ has travelled since r was exact. It bounds the rounding in r.
@@ -113,7 +113,8 @@ class WorkingSets(Descent):
         untracked = self.traces + np.abs(self.v - v).sum() + FLOAT64_ERROR * self.travel.sum()
         error = np.full((gram.copies, len(v) // gram.copies), gram.diagonal.max() * untracked)
         if single := self._float32_tiles():
-            error += float32_error(single.points, self.travel.reshape(error.shape).sum(axis=0))
+            travel = self.travel.reshape(error.shape).sum(axis=0)
+            error += float32_error(single.points, single.rows, travel)
         return settled_scores(self.program, v, scores, error.ravel())
 
     def _descend(self, level: _Level, goal: float, max_steps: int, may_stretch: bool) -> None:
@@ -158,7 +159,7 @@ class WorkingSets(Descent):
         r, v, low, high = (values[chosen] for values in level.state)
         # Only differences of residuals matter, and those near zero keep the most digits.
         centred, most = r - (top + bottom) / 2, _INNER_STEPS * max(size, 1024)
-        taken = smo_on_block(block, v, centred, low, high, aim, most)
+        taken = smo_on_block(*block, v, centred, low, high, aim, most)
         change, level.v[chosen] = v - level.v[chosen], v
         level.r -= source.sums(block, positions, change)[level.positions]
         level.chosen, level.moved = chosen, int(np.count_nonzero(change))

@@ -42,16 +42,17 @@ class Labels:
     @property
     def first_rows(self) -> Array:
         """Each class's first row: an order that does not depend on what the classes are called."""
-        return np.array([rows[0] for rows in self._rows_of])
+        return np.array([rows[0] for rows in self.rows_of])
 
     def pair(self, a: int, b: int) -> tuple[Array, Array]:
         """The rows of two classes, and their labels, with +1 for b."""
-        rows = np.concatenate([self._rows_of[a], self._rows_of[b]])
+        rows = np.concatenate([self.rows_of[a], self.rows_of[b]])
         rows.sort(kind="stable")
         return rows, 2.0 * (self.codes[rows] == b) - 1
 
     @cached_property
-    def _rows_of(self) -> list[Array]:
+    def rows_of(self) -> list[Array]:
+        """Each class's rows."""
         return [np.flatnonzero(self.codes == c) for c in range(len(self.classes))]
 
 

@@ -11,6 +11,7 @@ from scipy import sparse
 from coursecode.engine.expansion import is_wide
 from coursecode.engine.gram import Gram
 from coursecode.engine.lifting import is_linear
+from coursecode.engine.many_pairs import QuickPairs
 from coursecode.engine.solver import solve
 from coursecode.engine.threads import each
 from coursecode.kernels.items import Array, Items
@@ -47,16 +48,26 @@ class Pair:
     width: int
 
     def solve(
-        self, solver: str, tol: float, cache_size: float, report: Callable[[float], None]
+        self,
+        solver: str,
+        tol: float,
+        cache_size: float,
+        report: Callable[[float], None],
+        start: Array | None = None,
     ) -> FittedPair:
-        """Solve it. The first row's class is −1 to the solver, so that names change nothing."""
+        """Solve it, from α = 0 or from ``start``.
+
+        The first row's class is −1 to the solver, so that names change nothing.
+        """
         sign = -self.problem.y[0]
         problem = self.problem if sign > 0 else replace(self.problem, y=-self.problem.y)
         try:
             if solver == "cvxpy":
                 found = solve_dual(problem, tol)
             else:
-                found = Solution.of(solve(problem.program(self.gram), tol, cache_size, report))
+                program = problem.program(self.gram)
+                program = program if start is None else replace(program, start=start * problem.y)
+                found = Solution.of(solve(program, tol, cache_size, report))
         except NotSeparableError as error:
             point = error.point if self.columns is None else self._widened(error.point).toarray()[0]
             raise NotSeparableError(self.rows[error.rows], error.weights, point) from None
@@ -103,13 +114,24 @@ class Pairs:
 
     def solve(self, solver: str, tol: float, cache_size: float, bar: Progress) -> list[FittedPair]:
         """Solve them all. If there are many, several are solved at once and share the cache."""
+        quick = None
+        if self.whole and solver == "smo":
+            quick = QuickPairs.of(
+                self.whole, self.labels.rows_of, self.C * self.labels.weights, tol
+            )
 
         def solve_one(index: int, share: float, check: Callable[[], None]) -> FittedPair:
             def report(violation: float) -> None:
                 check()
                 bar.report(violation)
 
-            fit = self[index].solve(solver, tol, share * cache_size, report)
+            found = quick.solve(*self.classes[index], share * cache_size) if quick else None
+            if found and found.certified:
+                fit = FittedPair(found.support, found.v, found.b, found.b_range, found.margin, None)
+            else:
+                pair = self[index]
+                start = found.alpha_of(pair.rows) if found else None
+                fit = pair.solve(solver, tol, share * cache_size, report, start)
             bar.next_pair()
             return fit
 

@@ -60,10 +60,10 @@ def test_the_float32_bound_holds(kernel, width, share):
     X, every = rows(300, width, share), np.arange(300)
     weights = np.random.default_rng(0).exponential(size=300)
     tiles, K = ProductTiles(expand(kernel, X), X, np.float32), DEFINITIONS[kernel](X, X)
-    errors, bound = np.abs(matrix_of(tiles, 300) - K), float32_error(tiles.points, weights)
+    errors, bound = np.abs(matrix_of(tiles, 300) - K), float32_error(tiles.points, every, weights)
     assert (np.abs(tiles.sums(every, weights, every) - weights @ K) <= bound).all()
     for j, alone in enumerate(np.eye(300)):
-        assert (errors[j] <= float32_error(tiles.points, alone)).all()
+        assert (errors[j] <= float32_error(tiles.points, every, alone)).all()
 
 
 @pytest.mark.parametrize(("dtype", "roundings"), [(np.float32, 8), (np.float64, 4)])
