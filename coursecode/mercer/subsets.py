@@ -17,18 +17,23 @@ _LARGEST_COEFFICIENTS = np.array([*range(1, 21), 30, 50, 100, 200, 500, 1e3, 1e4
 
 
 def _balanced(K: Array) -> tuple[Array, Array]:
-    """D K D and the diagonal of D, with rows of like size. The signs of eigenvalues are kept."""
-    scales = np.ones(K.shape[:-1])
+    """D K D and the diagonal of D, with rows of like size. The signs of eigenvalues are kept.
+
+    A third axis may run over many matrices.
+    """
+    scales = np.ones(K.shape[1:])
     for _ in range(8):
-        largest = np.abs(K).max(axis=-1)
+        largest = np.abs(K).max(axis=1)
         factors = 1 / np.sqrt(np.where(largest > 1e-280, largest, 1))
-        K, scales = K * factors[..., :, None] * factors[..., None, :], scales * factors
+        K, scales = K * factors[:, None] * factors[None, :], scales * factors
     return K, scales
 
 
 def _lowest(K: Array, subsets: Array) -> Array:
     """The lowest eigenvalue of each balanced submatrix."""
-    return np.linalg.eigvalsh(_balanced(K[subsets[:, :, None], subsets[:, None, :]])[0])[:, 0]
+    rows = np.ascontiguousarray(subsets.T)  # NumPy is quickest with the longest axis last
+    balanced, _ = _balanced(K[rows[:, None], rows[None, :]])
+    return np.linalg.eigvalsh(np.moveaxis(balanced, -1, 0))[:, 0]
 
 
 def _lowest_vector(K: Array) -> tuple[Array, Array]:
