@@ -9,15 +9,20 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from coursecode.site.pdf import PdfError
 from coursecode.site.pdf.printing import find_chromium
 
+# In milliseconds, and for every test: a busy machine can keep a page waiting a long time.
+expect.set_options(timeout=120_000)
+
 # Chromium would build the address bar's two pop-ups for each window, which takes it a second.
 UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
-# A test's Python ends before optimising its WebAssembly has paid. Node.js and Firefox do optimise.
+# A test's Python ends before optimising its WebAssembly has paid. Node.js does optimise it.
 QUICK_START = "--js-flags=--liftoff-only"
+# A page that asks another host gets no answer. Playwright's routes would switch the cache off.
+NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 
 
 def unavailable(reason):
@@ -29,7 +34,7 @@ def arguments_for(playwright, path):
     with playwright.chromium.launch(executable_path=path) as plain:
         command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
     disabled = re.findall(r"--disable-features=(\S+)", command)
-    return [f"--disable-features={','.join([*disabled, UNSEEN])}", QUICK_START]
+    return [f"--disable-features={','.join([*disabled, UNSEEN])}", QUICK_START, NO_OTHER_HOST]
 
 
 # Not session-wide: Playwright holds the thread's event loop, which notebook clients also want.

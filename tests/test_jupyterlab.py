@@ -25,6 +25,13 @@ SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false"},
 }
 
+OPEN_ALONE = """async path => {
+    for (const other of [...jupyterapp.shell.widgets("main")]) other.dispose();
+    const notebook = await jupyterapp.commands.execute("docmanager:open", { path });
+    await notebook.revealed;
+    await notebook.sessionContext.ready;
+}"""
+
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
@@ -55,21 +62,27 @@ def lab(tmp_path_factory):
             server.terminate()
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    with browser.new_page(viewport={"width": 1200, "height": 1400}) as page:
+        page.set_default_timeout(PATIENCE)
+        yield page
+
+
 @pytest.fixture
-def open_notebook(lab, browser):
+def open_notebook(lab, tab):
+    """A function that shows one notebook. JupyterLab is slow to load, so it stays if it may."""
     url, token = lab
-    page = browser.new_page(viewport={"width": 1200, "height": 1400})
-    page.set_default_timeout(PATIENCE)
-    expect.set_options(timeout=PATIENCE)
 
-    def visit(path):
-        page.goto(f"{url}lab/tree/{path}?reset&token={token}")
-        page.get_by_text(re.compile(r"\| Idle$")).wait_for()
-        return page
+    def visit(path, by_address=False):
+        if by_address or not tab.url.startswith(url):
+            tab.goto(f"{url}lab/tree/{path}?reset&token={token}")
+        else:
+            tab.evaluate(OPEN_ALONE, path)
+        tab.get_by_text(re.compile(r"\| Idle$")).wait_for()
+        return tab
 
-    yield visit
-    page.close()
-    expect.set_options(timeout=None)
+    return visit
 
 
 def run_all(page):
@@ -79,6 +92,18 @@ def run_all(page):
 
 def move(slider):
     slider.get_by_role("slider").press("ArrowRight")
+
+
+def test_the_start_page_leads_to_a_chapter_and_a_reference_to_its_theorem(open_notebook):
+    page = open_notebook(START, by_address=True)
+    page.get_by_role("link", name="5. The SVM dual").click()
+    expect(page.locator(".jp-OutputArea img:visible").first).to_be_visible()  # before any run
+    page.get_by_role("link", name="Theorem 5.1").last.click()
+    expect(page.locator("blockquote", has_text="Theorem 5.1 (")).to_be_in_viewport()
+    link = page.get_by_role("link", name=re.compile(r"^Theorem 4")).first
+    name = link.inner_text()
+    link.click()
+    expect(page.locator("blockquote:visible", has_text=f"{name} (")).to_be_in_viewport()
 
 
 def test_a_chapter_has_theorems_collapsed_solutions_and_live_sliders(open_notebook):
@@ -106,22 +131,10 @@ def test_a_chapter_has_theorems_collapsed_solutions_and_live_sliders(open_notebo
     figures = notebook.locator(".coursecode-spare").count()
     page.evaluate("jupyterapp.commands.execute('docmanager:save')")
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    open_notebook(f"book/{CHAPTER}")
+    open_notebook(f"book/{CHAPTER}", by_address=True)
     expect(notebook.locator(".coursecode-spare img:visible")).to_have_count(figures)
     assert figures >= 2  # a lab, and a figure with sliders
     assert "widget" not in notebook.inner_text()
-
-
-def test_the_start_page_leads_to_a_chapter_and_a_reference_to_its_theorem(open_notebook):
-    page = open_notebook(START)
-    page.get_by_role("link", name="5. The SVM dual").click()
-    expect(page.locator(".jp-OutputArea img:visible").first).to_be_visible()  # before any run
-    page.get_by_role("link", name="Theorem 5.1").last.click()
-    expect(page.locator("blockquote", has_text="Theorem 5.1 (")).to_be_in_viewport()
-    link = page.get_by_role("link", name=re.compile(r"^Theorem 4")).first
-    name = link.inner_text()
-    link.click()
-    expect(page.locator("blockquote:visible", has_text=f"{name} (")).to_be_in_viewport()
 
 
 def test_the_playground_is_redrawn_by_the_kernel(open_notebook):

@@ -35,27 +35,42 @@ def address(site, serve):
     return serve(site)
 
 
+@pytest.fixture(scope="module")
+def tab(browser, leave_prose_untypeset):
+    """One tab serves every test, as its cache halves the time to open a page."""
+    with browser.new_context(has_touch=True) as context:
+        context.set_default_timeout(PATIENCE)
+        leave_prose_untypeset(context)
+        yield context.new_page()
+
+
 @pytest.fixture
-def visit(browser, address, leave_prose_untypeset):
+def visit(tab, address):
     """Opens pages that must throw no error and ask nothing of another host."""
-    context, errors = browser.new_context(viewport=LAPTOP, has_touch=True), []
-    context.set_default_timeout(PATIENCE)
-    leave_prose_untypeset(context)
-    context.route(
-        re.compile(f"^(?!{re.escape(address)})"),
-        lambda route: (errors.append(route.request.url), route.abort()),
-    )
+    context, errors, opened = tab.context, [], []
+    listeners = {
+        "weberror": lambda error: errors.append(str(error.error)),
+        "request": lambda r: r.url.startswith((address, "blob:")) or errors.append(r.url),
+    }
+    for event, listener in listeners.items():
+        context.on(event, listener)
 
     def open_page(name):
-        page = context.new_page()
-        page.on("pageerror", lambda error: errors.append(str(error)))
+        page = context.new_page() if opened else tab
+        opened.append(page)
+        page.set_viewport_size(LAPTOP)
         page.goto(name if name.startswith(address) else f"{address}{name}.html")
         page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
         page.locator(".lab-live").first.wait_for()
         return page
 
     yield open_page
-    context.close()
+    for page in opened[1:]:
+        page.close()
+    tab.goto("about:blank")
+    context.unroute_all()
+    for event, listener in listeners.items():
+        context.remove_listener(event, listener)
     assert errors == []
 
 

@@ -55,12 +55,17 @@ class Reader:
         context.on("request", lambda request: self.requests.append(request.url))
         context.on("weberror", lambda error: self.errors.append(str(error.error)))
 
-    def open(self, chapter="02-lagrangian"):
-        page = self.context.new_page()
+    def open(self, chapter="02-lagrangian", tab=None):
+        page = tab or self.context.new_page()
         page.goto(f"{self.address}book/{chapter}.html")
         page.evaluate("MathJax.startup.promise")
         page.exercise = lambda name: Exercise(page, name)
         return page
+
+    def faults(self):
+        """The script errors, and the requests to other hosts."""
+        own = ("blob:", self.address)
+        return self.errors + [url for url in self.requests if not url.startswith(own)]
 
 
 @pytest.fixture
@@ -81,12 +86,27 @@ def new_reader(browser, address, leave_prose_untypeset):
 
         yield make
     for reader in readers:
-        assert reader.errors == []
-        assert [
-            url for url in reader.requests if not url.startswith(("blob:", reader.address))
-        ] == []
+        assert reader.faults() == []
 
 
 @pytest.fixture
 def reader(new_reader):
     return new_reader()
+
+
+@pytest.fixture(scope="module")
+def returning_reader(browser, address, leave_prose_untypeset):
+    with browser.new_context(reduced_motion="reduce") as context:
+        leave_prose_untypeset(context)
+        context.new_page()
+        yield Reader(context, address)
+
+
+@pytest.fixture
+def turn_to(returning_reader):
+    """A function that opens a chapter in the module's one tab, whose cache halves the time."""
+    reader = returning_reader
+    reader.errors.clear()
+    reader.requests.clear()
+    yield lambda chapter: reader.open(chapter, *reader.context.pages)
+    assert reader.faults() == []

@@ -2,6 +2,7 @@
 
 import ast
 import runpy
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -65,6 +66,11 @@ def attempts_file(exercise):
     return ROOT / "tests" / "exercises" / "attempts" / f"{folder}.py"
 
 
+@cache
+def mistakes_in(file):
+    return runpy.run_path(str(file))["WRONG"]
+
+
 def names_in(node, context):
     return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
 
@@ -90,8 +96,8 @@ def mistake_in_code(exercise):
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
-def test_a_mistake_is_explained_and_the_solution_passes(reader, chapter, monkeypatch):
-    page, faults, in_page = reader.open(chapter), [], 0
+def test_a_mistake_is_explained_and_the_solution_passes(turn_to, chapter, monkeypatch):
+    page, faults, in_page = turn_to(chapter), [], 0
     assert page.locator("[data-exercise]").count() == len(CHAPTERS[chapter])
     for exercise in CHAPTERS[chapter]:
         shown = page.exercise(exercise.id)
@@ -102,7 +108,7 @@ def test_a_mistake_is_explained_and_the_solution_passes(reader, chapter, monkeyp
             continue
         code = [cell.source for cell in exercise.solution if cell.cell_type == "code"]
         solution, fields = "\n".join([exercise.starter, *code]), fields_of(exercise.starter)
-        *mistake, words = runpy.run_path(str(attempts_file(exercise)))["WRONG"][exercise.id][0]
+        *mistake, words = mistakes_in(attempts_file(exercise))[exercise.id][0]
         if not fields:
             wrong, right = [mistake_in_code(exercise)], [solution]
         else:

@@ -26,8 +26,6 @@ AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 # The rules that look at colour or layout. The others read only markup, so once is enough for them.
 AXE_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 
-expect.set_options(timeout=30_000)
-
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
 PAPER = {"width": 700, "height": 1000}
@@ -102,11 +100,12 @@ class Visit:
 
     def show(self, screen, media="screen", theme="light", thinned=()):
         if (screen, media, theme) != self.look:
-            # A stand-in takes its size from the real thing, so it is made after any change of size.
-            self.thin(tuple(part for part in self.thinned if part in thinned and media == "print"))
-            self.page.set_viewport_size(screen)
+            # Each change of theme restyles every element, so it comes while there are fewer.
             self.page.emulate_media(media=media, color_scheme=theme)
             expect(self.page.locator("html")).to_have_attribute("data-theme", theme)
+            # A stand-in takes its size from the real thing, so a new screen needs new ones.
+            self.thin(thinned if media == "print" else ())
+            self.page.set_viewport_size(screen)
             self.page.evaluate(REDRAW)
             self.look, self.shown_at = (screen, media, theme), self.page.evaluate("Date.now()")
         self.thin(thinned)
@@ -114,12 +113,11 @@ class Visit:
 
 
 @pytest.fixture(scope="module")
-def tab(browser, address):
-    """One tab goes from page to page, so that it compiles the site's scripts only once."""
+def tab(browser):
+    """One tab goes from page to page, so it fetches and compiles the site's scripts only once."""
     with browser.new_page() as page:
         page.set_default_timeout(120_000)
         page.add_init_script(NO_FADES)
-        page.route(re.compile(f"^(?!{re.escape(address)})"), lambda route: route.abort())
         yield page
 
 
@@ -323,17 +321,25 @@ def test_the_short_cuts_hide_no_fault_from_axe(tab, address):
     ]
 
 
+@pytest.fixture(scope="module")
+def tab_without_scripts(browser):
+    with browser.new_page(java_script_enabled=False) as page:
+        page.set_default_timeout(120_000)
+        yield page
+
+
 @pytest.mark.parametrize("name", CHAPTERS)
-def test_without_javascript_figures_are_stills_and_solution_code_is_folded(browser, address, name):
-    with browser.new_context(java_script_enabled=False) as context:
-        page = context.new_page()
-        page.goto(f"{address}{name}.html")
-        pictures = page.locator(".coursecode-figure:has(.coursecode-controls) img").all()
-        assert pictures
-        for picture in pictures:
-            expect(picture).to_be_visible()
-            expect(picture).to_have_js_property("complete", True)
-            assert picture.evaluate("e => e.naturalWidth") > 0
-        assert page.locator(".coursecode-controls:visible").count() == 0
-        assert page.locator(".tag_solution pre").count() > 0
-        assert page.locator(".tag_solution pre:visible").count() == 0
+def test_without_javascript_figures_are_stills_and_solution_code_is_folded(
+    tab_without_scripts, address, name
+):
+    page = tab_without_scripts
+    page.goto(f"{address}{name}.html")
+    pictures = page.locator(".coursecode-figure:has(.coursecode-controls) img").all()
+    assert pictures
+    for picture in pictures:
+        expect(picture).to_be_visible()
+        expect(picture).to_have_js_property("complete", True)
+        assert picture.evaluate("e => e.naturalWidth") > 0
+    assert page.locator(".coursecode-controls:visible").count() == 0
+    assert page.locator(".tag_solution pre").count() > 0
+    assert page.locator(".tag_solution pre:visible").count() == 0

@@ -12,8 +12,6 @@ from playwright.sync_api import expect
 
 from coursecode import plots
 
-expect.set_options(timeout=30_000)
-
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 API_PAGES = sorted(path.stem for path in Path(__file__).parents[2].glob("book/reference/api-*.md"))
 

@@ -6,8 +6,6 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)
-
 FIRST = "#search-results li:first-child"
 FIRST_RESULTS = """queries => queries.map(query => {
     MathJax.typesetPromise = undefined;  // typesetting the snippets would take most of the time
