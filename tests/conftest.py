@@ -67,6 +67,23 @@ def leave_prose_untypeset():
     return lambda context: context.add_init_script(script)
 
 
+@pytest.fixture(scope="module")
+def new_touring_tab(browser, address, leave_prose_untypeset):
+    """A function that gives a tab which keeps its cache and its Python from chapter to chapter."""
+    with ExitStack() as stack:
+
+        def open_(**options):
+            context = stack.enter_context(browser.new_context(**options))
+            leave_prose_untypeset(context)
+            context.add_init_script(path=Path(__file__).with_name("kept_python.js"))
+            keeper = context.new_page()
+            keeper.goto(f"{address}_static/")  # any page of the same host would do
+            keeper.evaluate("keepPython()")
+            return context.new_page()
+
+        yield open_
+
+
 @pytest.fixture(scope="session")
 def site():
     """The folder of the built site."""

@@ -1,6 +1,7 @@
 """Every lab of the built site, handled in Chromium with the real Python behind it."""
 
 import re
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -35,19 +36,11 @@ def address(site, serve):
     return serve(site)
 
 
-@pytest.fixture(scope="module")
-def tab(browser, leave_prose_untypeset):
-    """One tab serves every test, as its cache halves the time to open a page."""
-    with browser.new_context(has_touch=True) as context:
-        context.set_default_timeout(PATIENCE)
-        leave_prose_untypeset(context)
-        yield context.new_page()
-
-
-@pytest.fixture
-def visit(tab, address):
+@contextmanager
+def visiting(tab, address):
     """Opens pages that must throw no error and ask nothing of another host."""
-    context, errors, opened = tab.context, [], []
+    context, errors = tab.context, []
+    context.set_default_timeout(PATIENCE)
     listeners = {
         "weberror": lambda error: errors.append(str(error.error)),
         "request": lambda r: r.url.startswith((address, "blob:")) or errors.append(r.url),
@@ -55,9 +48,7 @@ def visit(tab, address):
     for event, listener in listeners.items():
         context.on(event, listener)
 
-    def open_page(name):
-        page = context.new_page() if opened else tab
-        opened.append(page)
+    def open_page(name, page=tab):
         page.set_viewport_size(LAPTOP)
         page.goto(name if name.startswith(address) else f"{address}{name}.html")
         page.evaluate("async () => { await window.MathJax?.startup?.promise; }")
@@ -65,13 +56,30 @@ def visit(tab, address):
         return page
 
     yield open_page
-    for page in opened[1:]:
-        page.close()
-    tab.goto("about:blank")
-    context.unroute_all()
     for event, listener in listeners.items():
         context.remove_listener(event, listener)
     assert errors == []
+
+
+@pytest.fixture
+def visit(browser, address, leave_prose_untypeset):
+    """A first visit, with nothing loaded."""
+    with browser.new_context(has_touch=True) as context:
+        leave_prose_untypeset(context)
+        with visiting(context.new_page(), address) as open_page:
+            yield open_page
+
+
+@pytest.fixture(scope="module")
+def touring_tab(new_touring_tab):
+    return new_touring_tab(has_touch=True)
+
+
+@pytest.fixture
+def turn_to(touring_tab, address):
+    """A visit in the module's one tab, with the last page's Python."""
+    with visiting(touring_tab, address) as open_page:
+        yield open_page
 
 
 def settled(lab):
@@ -110,8 +118,8 @@ def reset(lab, opening):
 
 
 @pytest.mark.parametrize("name", list(filter(has_a_lab, pages(ROOT))))
-def test_every_lab_takes_mouse_keyboard_and_touch(visit, name):
-    page = visit(name)
+def test_every_lab_takes_mouse_keyboard_and_touch(turn_to, name):
+    page = turn_to(name)
     for lab in page.locator("[data-lab]").all():
         page.set_viewport_size(LAPTOP)
         opening, handle = settled(lab), lab.locator("[data-handle]").first
@@ -167,8 +175,8 @@ def test_the_front_page_from_first_touch_to_both_tasks(visit):
     expect(lab.get_by_role("status")).to_contain_text("Task 2 done")
 
 
-def test_typing_a_function(visit):
-    lab = visit("book/07-mercer").locator("[data-lab=gram-matrix]")
+def test_typing_a_function(turn_to):
+    lab = turn_to("book/07-mercer").locator("[data-lab=gram-matrix]")
     field = lab.get_by_role("textbox")
     field.clear()
     field.press_sequentially("max(x, z)")
@@ -205,7 +213,8 @@ def test_the_playground_from_a_spreadsheet_to_a_link(visit):
     lab.get_by_role("button", name="Share as a link").click()
     settled(lab)
 
-    again = visit(lab.get_by_label("Link", exact=True).input_value()).locator("[data-lab]")
+    link = lab.get_by_label("Link", exact=True).input_value()
+    again = visit(link, page.context.new_page()).locator("[data-lab]")
     expect(again.locator("[data-handle]")).to_have_count(4, timeout=PATIENCE)
     assert again.locator("dl").inner_text() == lab.locator("dl").inner_text()
     expect(again.get_by_label("k(x, z) =")).to_have_value("(1 + x·z)^2")

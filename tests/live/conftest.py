@@ -95,18 +95,16 @@ def reader(new_reader):
 
 
 @pytest.fixture(scope="module")
-def returning_reader(browser, address, leave_prose_untypeset):
-    with browser.new_context(reduced_motion="reduce") as context:
-        leave_prose_untypeset(context)
-        context.new_page()
-        yield Reader(context, address)
+def touring_reader(new_touring_tab, address):
+    tab = new_touring_tab(reduced_motion="reduce")
+    return Reader(tab.context, address), tab
 
 
 @pytest.fixture
-def turn_to(returning_reader):
-    """A function that opens a chapter in the module's one tab, whose cache halves the time."""
-    reader = returning_reader
+def turn_to(touring_reader):
+    """A function that opens a chapter in the module's one tab, with the last chapter's Python."""
+    reader, tab = touring_reader
     reader.errors.clear()
     reader.requests.clear()
-    yield lambda chapter: reader.open(chapter, *reader.context.pages)
+    yield lambda chapter: reader.open(chapter, tab)
     assert reader.faults() == []

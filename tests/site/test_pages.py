@@ -26,6 +26,7 @@ AXE_OPTIONS = {"resultTypes": ["violations"], "preload": False}
 # The rules that look at colour or layout. The others read only markup, so once is enough for them.
 AXE_LOOKS = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 
+THIN = ("formulas", "code")
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
 PAPER = {"width": 700, "height": 1000}
@@ -44,6 +45,10 @@ UNFOLD = """() => {
 }"""
 REDRAW = """async () => {
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+}"""
+FRAME_CHOSEN = """figure => {
+    const name = [...figure.querySelectorAll("input, select")].map(e => e.value).join("-");
+    return new URL(`${name}.webp`, figure.querySelector("img").src).href;
 }"""
 PAUSE_UNTIL = "time => new Promise(resume => setTimeout(resume, time - Date.now()))"
 # A contrast measured half-way through a fade would be wrong.
@@ -189,7 +194,8 @@ def test_page_is_light_until_a_slider_moves(visit, site):
     assert len(frames) == len({frame.parent for frame in frames})
 
 
-def test_every_slider_changes_its_picture_from_the_keyboard(visit, page, site):
+def test_every_slider_changes_its_picture_from_the_keyboard(visit, site):
+    page = visit.show(DESKTOP, thinned=THIN)
     figures = page.locator(".coursecode-figure:has(.coursecode-controls)").all()
     assert len(figures) >= (2 if visit.name in CHAPTERS else 0)
     for figure in figures:
@@ -200,25 +206,20 @@ def test_every_slider_changes_its_picture_from_the_keyboard(visit, page, site):
         assert {file.stem for file in opening.parent.iterdir()} == names
 
         for index, control in enumerate(controls):
-            pictures = set()
-            for key in (
-                "End",
-                "Home",
-                "ArrowRight" if control.get_attribute("max") else "ArrowDown",
-            ):
+            pictures, is_slider = set(), control.get_attribute("max")
+            for key in ("End", "Home", "ArrowRight" if is_slider else "ArrowDown"):
                 control.press(key)
-                name = "-".join(each.input_value() for each in controls)
-                url = picture.evaluate("(e, name) => new URL(`${name}.webp`, e.src).href", name)
+                url = figure.evaluate(FRAME_CHOSEN)
                 expect(picture).to_have_js_property("src", url)
                 pictures.add(on_disk(site, url).read_bytes())
-                if control.get_attribute("max"):
+                if is_slider:
                     value = control.locator("+ .coursecode-value")
                     expect(value).to_have_text(control.get_attribute("aria-valuetext"))
             assert len(pictures) > 1, f"control {index} of {opening} changes nothing"
 
 
 def serious_faults(visit, screen, theme, **options):
-    page = visit.show(screen, theme=theme, thinned=("formulas", "code"))
+    page = visit.show(screen, theme=theme, thinned=THIN)
     page.evaluate(PAUSE_UNTIL, visit.shown_at + MARKING_MILLISECONDS)
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
@@ -284,7 +285,7 @@ def test_axe_finds_no_serious_fault_on_a_dark_phone(visit):
 
 
 def test_menu_opens_on_a_phone(visit):
-    phone = visit.show(PHONE, theme="dark", thinned=("formulas", "code"))
+    phone = visit.show(PHONE, theme="dark", thinned=THIN)
     link = phone.locator(
         f".bd-docs-nav a[href$='{Path(PAGES[-1]).name}.html'], .bd-docs-nav a.current"
     ).first

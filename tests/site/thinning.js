@@ -23,10 +23,11 @@
     return swap(drawing, [], { width: inEms(width), height: inEms(height) });
   }
 
-  // Beside the drawing is a MathML copy for screen readers. No rule is about MathML's own elements,
-  // so its text stands for it.
-  const text = (math) => swap(math, [math.textContent]);
-  const PLAIN_MATHML = "mjx-assistive-mml > math:not(:has([id], [role], [href], [tabindex]))";
+  // Beside the drawing is a MathML copy for screen readers. No rule is about MathML's own elements.
+  // Its text stands for it where that may be the name of something, and elsewhere it is left out.
+  const PLAIN_MATHML = "mjx-assistive-mml:not(:has([id], [role], [href], [tabindex]))";
+  const NAMED = "a, button, summary, label, legend, table, dl, h1, h2, h3, h4, h5, h6";
+  const text = (copy) => swap(copy, copy.closest(NAMED) ? [copy.textContent] : []);
 
   // In one block of code, the words of one class have one colour on one ground. The first of them
   // keeps its colour, and the rest become plain text. Axe passes over punctuation and single
