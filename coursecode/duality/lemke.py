@@ -83,6 +83,8 @@ def _least(rows: Array, divisors: Array, sign: Sign) -> int:
     """The row that comes first in dictionary order, once divided. This prevents cycling."""
     tied = list(range(len(rows)))
     for column in rows.T:
+        if not column[tied].any():
+            continue
         ratios = [_ratio(column[i], divisors[i]) for i in tied]
         lowest = min(ratios)
         tied = [i for i, ratio in zip(tied, ratios, strict=True) if not sign(ratio - lowest)]

@@ -11,7 +11,7 @@ from coursecode.duality.exact import Point, compare, is_unwieldy, numeric
 from coursecode.duality.limits import UndecidedError, attempt, remembered
 from coursecode.duality.parametric.case import Case
 from coursecode.duality.parametric.cover import cover, merged
-from coursecode.duality.parametric.formulas import signed_symbols
+from coursecode.duality.parametric.formulas import factored, signed_symbols
 from coursecode.duality.parametric.regions import Region, holds_at, is_empty, shortened
 from coursecode.duality.proofs.convexity import is_convex, is_nonnegative, is_positive
 from coursecode.duality.proofs.curves import dual_ceiling
@@ -25,7 +25,6 @@ __all__ = ["InfimumFormula", "dual_formula", "infimum_formula"]
 
 SLOPE = sp.Dummy("s", real=True)
 TIDY_SECONDS = 1.0
-MANY = 6  # symbols
 
 
 @dataclass(frozen=True)
@@ -84,16 +83,10 @@ def _unsettled(conditions: list[Constraint], given: Region) -> Region | None:
     return tuple(c for c, truth in zip(conditions, truths, strict=True) if truth is not sp.true)
 
 
-def _factored(term: sp.Expr) -> sp.Expr:
-    """SymPy takes long to find that a linear sum in many symbols has no factors."""
-    linear = all(degree(e.as_base_exp()[0]) <= 1 for e in sp.Mul.make_args(term))
-    return (sp.factor_terms if linear and len(term.free_symbols) > MANY else sp.factor)(term)
-
-
 def _squares(M: Array, minor: sp.Expr, when: Region, given: Region) -> Iterator[Case]:
     """Minimise over one variable at a time. ``minor`` is the product of the pivots so far."""
     if len(M) == 1:
-        yield Case(when, sp.Add(*map(_factored, sp.Add.make_args(M[0, 0]))))
+        yield Case(when, sp.Add(*map(factored, sp.Add.make_args(M[0, 0]))))
         return
     pivot, *row = map(sp.cancel, M[0])
     next_minor = sp.cancel(minor * pivot)

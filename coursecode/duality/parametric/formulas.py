@@ -12,6 +12,7 @@ from coursecode.duality.proofs.convexity import is_nonnegative, is_positive
 from coursecode.duality.statement.program import Constraint, Symbols, degree, kinks, natural_domain
 
 __all__ = [
+    "factored",
     "keeping",
     "near",
     "neat",
@@ -25,6 +26,7 @@ __all__ = [
 
 SIMPLIFY_SECONDS = 1.0
 SHORT = 4  # operations, in a formula that is not worth simplifying
+MANY = 6  # symbols
 IDENTITY_SAMPLES = 12
 
 
@@ -45,13 +47,19 @@ def unsigned(expr: sp.Expr, signed: dict[sp.Symbol, sp.Expr]) -> sp.Expr:
     return expr.xreplace({e.as_coeff_Mul()[1]: e.as_coeff_Mul()[0] * u for u, e in signed.items()})
 
 
+def factored(expr: sp.Expr) -> sp.Expr:
+    """SymPy's ``factor``, which would take long to find that a long linear sum has no factors."""
+    linear = all(degree(e.as_base_exp()[0]) <= 1 for e in sp.Mul.make_args(expr))
+    return (sp.factor_terms if linear and len(expr.free_symbols) > MANY else sp.factor)(expr)
+
+
 def neat(expr: sp.Expr, region: Region) -> sp.Expr:
     """The shortest of a few forms that equal ``expr`` throughout the region."""
     if expr.is_Atom or is_unwieldy(expr):
         return expr
     if expr.is_rational_function() and not expr.is_number:
         expr = sp.cancel(sp.together(expr))
-        return min(sp.expand(expr), sp.factor(expr), key=sp.count_ops)
+        return min(sp.expand(expr), factored(expr), key=sp.count_ops)
     signed = signed_symbols(expr.free_symbols, region)
     apart = expr.replace(
         lambda e: isinstance(e, sp.log) or (e.is_Pow and not e.exp.is_Integer),

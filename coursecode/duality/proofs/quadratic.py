@@ -1,6 +1,7 @@
 """Linear and convex quadratic programs, solved in exact fractions."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -86,7 +87,15 @@ def solve_qp(F: Array, G: Array, H: Array) -> tuple[Point, Point, Point] | None:
 
 def affine_rows(exprs: Sequence[sp.Expr], variables: Sequence[sp.Symbol]) -> Array:
     """The matrix A with exprs = A(w, 1)."""
-    rows = [quadratic_form(e, variables)[-1] * ([2] * len(variables) + [1]) for e in exprs]
+    keys = (*variables, sp.S.One)
+
+    def row(e: sp.Expr) -> Any:
+        terms = e.as_coefficients_dict()
+        if set(terms) <= set(keys) and all(x.is_Rational for x in terms.values()):
+            return [terms.get(key, sp.S.Zero) for key in keys]  # far quicker than a polynomial
+        return quadratic_form(e, variables)[-1] * ([2] * len(variables) + [1])
+
+    rows = list(map(row, exprs))
     return np.array(rows, dtype=object).reshape(len(rows), len(variables) + 1)
 
 
