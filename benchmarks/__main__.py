@@ -5,11 +5,11 @@ import os
 import click
 from threadpoolctl import threadpool_info
 
-from benchmarks import book, homework, labs, live, marking, package, solver
+from benchmarks import book, homework, labs, live, marking, package, solver, tools
 
 SECTIONS = {
     s.__name__: s
-    for module in (solver, package, book, live, labs, homework, marking)
+    for module in (solver, package, tools, book, live, labs, homework, marking)
     for s in module.SECTIONS
 }
 _NEED_DATA = {"held_out", "tuning", "small", "linear"}

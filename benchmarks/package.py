@@ -21,6 +21,7 @@ from coursecode.duality import Problem, conjugate
 from coursecode.explore import explore
 from coursecode.formulas import read
 from coursecode.kernels import Gaussian
+from coursecode.labs.playground import own_data
 from coursecode.mercer import (
     Box,
     Circle,
@@ -101,8 +102,8 @@ def feature_maps() -> None:
     """``fit_transform``. scikit-learn's monomials stand in for the Taylor map, which it lacks."""
     gaussian, monomials = Gaussian.from_gamma(0.125), preprocessing.PolynomialFeatures(3)
     sampled = {"gamma": 0.125, "n_components": 100, "random_state": 0}
-    narrow, wide = [SMALL, (5000, 20, 1.0), (500, 50, 0.05)], [SMALL, (20_000, 100, 1.0)]
-    wide.append(SPARSE_SMALL)
+    narrow = [SMALL, (5000, 20, 1.0), (500, 50, 0.05), (10_000, 100, 0.05)]
+    wide = [SMALL, (20_000, 100, 1.0), SPARSE_SMALL, SPARSE_LARGE]
     races = [
         (features.PolynomialFeatures(3), monomials, narrow),
         (features.TaylorFeatures(degree=3), monomials, narrow),
@@ -118,8 +119,8 @@ def feature_maps() -> None:
             )
             yield [type(maps[0]).__name__, *cells]
 
-    title = "Feature maps (speed-up over scikit-learn, whose monomials stay sparse; target: 1×)"
-    table(title, ["map", "small", "large", "sparse"], rows())
+    title = "Feature maps (speed-up over scikit-learn; target: 1×)"
+    table(title, ["map", "small", "large", "small and sparse", "large and sparse"], rows())
 
 
 def mercer() -> None:
@@ -220,6 +221,8 @@ def _homework() -> None:
         "two hinges": "min w^2/2 + max(0, 1 - w - b) + max(0, 1 - w + b)",
         "soft thresholding": "min (x - a)^2/2 + d|x| where d > 0, a",
         "a budget": "max x^a y^(1 - a) s.t. p x + q y <= m where p, q, m > 0, 0 < a < 1",
+        "any two exponents": "max x^a y^b s.t. p x + q y <= m where a, b, p, q, m > 0",
+        "two shares": "min a/x + b/y s.t. x + y <= 1, x > 0, y > 0 where a, b > 0",
     }
     tasks: dict[str, Task] = {}
     for name, question in questions.items():
@@ -293,6 +296,13 @@ def refusals() -> None:
         "2,000 rows, `solve_dual`": partial(svm.solve_dual, too_many),
         "200 classes": partial(svm.SVM().fit, X, np.arange(len(X)) % 201),
         "30 points, `solve_exactly`": partial(svm.solve_exactly, X[:31], y[:31]),
+        "30 coordinates, `solve_exactly`": partial(svm.solve_exactly, _rows(10, 20_000), y[:10]),
+        "an exact answer that fits a page": partial(
+            svm.solve_exactly, (20 * _rows(12, 3)).round(), y[:12], kernels.Laplacian(4), C=1
+        ),
+        "2,000 characters in a formula": partial(read, "x+" * 10**6),
+        "1,000 dimensions, `is_kernel`": partial(is_kernel, "x·z", "R^1001"),
+        "1,000 rows in the playground": partial(own_data, X[:1001], y[:1001]),
         "a number that fits a float": partial(read, "9^9^9^9"),
         "100 eigenvalues": partial(spectrum, min, Interval(0, 1), 101),
         "a sample of 5,000": lambda: spectrum(Gaussian(), Sample(X[:5001])),
