@@ -10,10 +10,11 @@ from coursecode.engine.acceptance import Candidate
 from coursecode.engine.compiler import compiled
 from coursecode.engine.lanes import aligned
 from coursecode.engine.lifting import is_linear
+from coursecode.engine.momentum import smo_with_momentum
 from coursecode.engine.products import Points, panels_of, weighted_sums
 from coursecode.engine.rounding import NEARLY_FLAT, float32_error, float32_suits
 from coursecode.engine.selection import in_play
-from coursecode.engine.smo import Source, smo_on_block
+from coursecode.engine.smo import Source
 from coursecode.engine.stopping import next_aim
 from coursecode.engine.sums import add_rows
 from coursecode.kernels.items import Array
@@ -74,7 +75,7 @@ def solve_among(
             break
         if steps <= 0:
             return v, scores[:0]
-        steps -= 1 + smo_on_block(K, slots, diagonal, source, v, r, low, high, aim, steps)
+        steps -= 1 + smo_with_momentum(K, slots, diagonal, source, v, r, low, high, aim, steps)
         support, scores, objective = v.nonzero()[0], np.zeros(n), 0.0
         add_rows(scores, K, np.int64(0), slots[support], v[support])
         for i in range(n):

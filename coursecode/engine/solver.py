@@ -38,7 +38,7 @@ __all__ = ["DEFAULT_CACHE_SIZE", "solve"]
 
 #: In MB. More is seldom quicker, and this much leaves space to work within Binder's 1 GB.
 DEFAULT_CACHE_SIZE = 200
-#: Up to this many rows, the whole Gram matrix is quicker than working sets.
+#: Up to this many rows, and with no expansion, the whole Gram matrix is quicker than working sets.
 _WHOLE_ROWS = 800
 #: Up to this many rows, the short cut saves too little to repay compiling it.
 _FEWEST_FOR_ONE_CALL = 400
@@ -145,7 +145,8 @@ class _Search:
 
     def _new_descent(self) -> Descent:
         program = replace(self.program, start=self.start)
-        if self.n <= _WHOLE_ROWS and 8 * self.n**2 <= self.budget:
+        most_rows = _FEWEST_FOR_ONE_CALL if self.gram.expansion else _WHOLE_ROWS
+        if self.n <= most_rows and 8 * self.n**2 <= self.budget:
             return WholeMatrix(program, self.tol)
         return WorkingSets(program, self.tol, self.budget, self.report)
 

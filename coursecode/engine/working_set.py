@@ -5,7 +5,6 @@ SMO steps. Points that are well clear of the margin are set aside meanwhile ("sh
 Chapter 11 derives both, under "Large problems"; LIBSVM shrinks in the same way.
 """
 
-import math
 from collections.abc import Callable
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from coursecode.engine.acceptance import Candidate
 from coursecode.engine.cache import FreshRows, RowCache, rows_among
 from coursecode.engine.descent import Descent
+from coursecode.engine.momentum import smo_with_momentum
 from coursecode.engine.rounding import (
     FLOAT64_ERROR,
     NEARLY_FLAT,
@@ -21,7 +21,6 @@ from coursecode.engine.rounding import (
     settled_scores,
 )
 from coursecode.engine.selection import extremes, in_play, next_set
-from coursecode.engine.smo import smo_on_block
 from coursecode.engine.stopping import next_aim
 from coursecode.engine.tiles import ProductTiles, Tiles
 from coursecode.kernels.items import Array
@@ -35,14 +34,14 @@ _INNER_GAIN, _INNER_STEPS = 4, 4
 #: Rows are set aside if half of them can be, from among more than this many.
 _FEWEST_TO_SHRINK = 128
 #: A row stays if it is within this share of the violation of being in a violating pair.
-_NEARLY_IN_PLAY = 0.2
+_NEARLY_IN_PLAY = 0.3
 #: The rows set aside are looked at again once the violation has fallen this many times.
-_GAIN_WHILE_SHRUNK = 1000
+_GAIN_WHILE_SHRUNK = 100
 #: float32 is given up after this many candidates have failed.
 _FLOAT32_TRIES = 3
 #: Work is counted in steps of about a microsecond: so many for each working set, one for so many
-#: rows that SMO passes over, and one for so many kernel values.
-_STEPS_PER_SET, _ROWS_PER_STEP, _VALUES_PER_STEP = 200, 2000, 2000
+#: bytes that SMO passes over, and one for so many kernel values.
+_STEPS_PER_SET, _BYTES_PER_STEP, _VALUES_PER_STEP = 200, 8000, 2000
 
 
 class _Level:
@@ -159,13 +158,13 @@ class WorkingSets(Descent):
         r, v, low, high = (values[chosen] for values in level.state)
         # Only differences of residuals matter, and those near zero keep the most digits.
         centred, most = r - (top + bottom) / 2, _INNER_STEPS * max(size, 1024)
-        taken = smo_on_block(*block, v, centred, low, high, aim, most)
+        taken = smo_with_momentum(*block, v, centred, low, high, aim, most)
         change, level.v[chosen] = v - level.v[chosen], v
         level.r -= source.sums(block, positions, change)[level.positions]
         level.chosen, level.moved = chosen, int(np.count_nonzero(change))
         self.dual += change @ (r + level.r[chosen]) / 2
         self.travel[rows] += np.abs(change)
-        self.steps += _STEPS_PER_SET + math.ceil(taken * (size + 256) / _ROWS_PER_STEP)
+        self.steps += _STEPS_PER_SET + taken * (block.table[0].nbytes + 1024) // _BYTES_PER_STEP
         self.steps += level.moved * len(level.items) // _VALUES_PER_STEP
 
     def _effect(self, rows: Array, change: Array, others: Array) -> Array:

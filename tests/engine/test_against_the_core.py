@@ -9,6 +9,9 @@ from coursecode import datasets
 from coursecode.engine import pairwise as quick
 from coursecode.engine.gram import Gram
 from coursecode.engine.interior_point import interior_points
+from coursecode.engine.momentum import smo_with_momentum
+from coursecode.engine.products import padded_table
+from coursecode.engine.smo import Block
 from coursecode.engine.smo import smo as compiled_smo
 from coursecode.engine.solver import solve
 from coursecode.kernels import Gaussian, Linear, Polynomial, pairwise
@@ -35,6 +38,25 @@ def test_both_smos_take_the_same_steps(kernel, seed):
         assert_array_equal(v, step.v)
         assert_array_equal(r, step.r)
         assert compiled_smo(K, v, r, problem.low, problem.high, 1e-3, 1) == bool(step.pair)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_momentum_reaches_smos_optimum_in_fewer_steps(seed):
+    problem = DualProblem.of(*datasets.moons(300, noise=0.4, seed=seed), Gaussian(0.7), C=1000)
+    K, box, table = problem.gram(), (problem.low, problem.high), padded_table(300, 300, float)
+    table[:, :300] = K
+    v, r, duals = np.zeros(300), problem.y.copy(), [0.0]
+    for _ in range(10):
+        smo_with_momentum(*Block.in_table(table), v, r, *box, 1e-4, 500)
+        duals.append(problem.y @ v - v @ K @ v / 2)
+        assert ((problem.low <= v) & (v <= problem.high)).all()
+        assert abs(v.sum()) < 1e-8
+        assert_allclose(r, problem.y - K @ v, atol=1e-7)
+    assert (np.diff(duals) > -1e-7).all()
+    steps = 5000 + smo_with_momentum(*Block.in_table(table), v, r, *box, 1e-4, 10**7)
+    plain_v, plain_r = np.zeros(300), problem.y.copy()
+    assert steps < compiled_smo(K, plain_v, plain_r, *box, 1e-4, 10**7)
+    assert_allclose(r, plain_r, atol=0.02)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])

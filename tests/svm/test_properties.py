@@ -42,7 +42,10 @@ def test_each_size_of_solver_agrees_with_libsvm(kernel, n, cache_size):
     assert model.certify(X, y).ok
     K = kernel(X)
     expected = SVC(kernel="precomputed", tol=1e-5).fit(K, y).decision_function(K)
-    assert_allclose(model.decision_function(X), expected, atol=0.02)
+    # The cubic reaches f = 20 at outlying rows, where an error within tol grows in proportion.
+    assert_allclose(model.decision_function(X), expected, atol=0.02, rtol=model.tol)
+    finer = model.set_params(tol=1e-5).fit(X, y)
+    assert_allclose(finer.decision_function(X), expected, atol=0.002)
 
 
 @pytest.mark.parametrize("width", [200, 10**6])
