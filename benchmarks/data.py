@@ -87,6 +87,12 @@ def moons(n: int) -> Data:
     return datasets.make_moons(n, noise=0.3, random_state=0)
 
 
+def blobs(n: int, d: int, classes: int, spread: float) -> Data:
+    """A round cloud for each class, standardised."""
+    X, y = datasets.make_blobs(n, d, centers=classes, cluster_std=spread, random_state=1)
+    return scale(X), y
+
+
 def chessboard(n: int) -> Data:
     """The colours of a 4 × 4 board, at points whose positions are slightly blurred."""
     rng = np.random.default_rng(0)

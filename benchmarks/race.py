@@ -92,45 +92,49 @@ def _times(ratio: float) -> str:
 
 
 class Race(NamedTuple):
-    """Our run, and each peer's (None if it was stopped)."""
+    """Our run, and that of each peer that has the model (None if it was stopped)."""
 
     description: list[str]
     ours: Run
-    peers: list[Run | None]
+    peers: dict[str, Run | None]
 
     @classmethod
     def of(cls, name: str, ours: Entry, theirs: Entry) -> "Race":
-        """Time all three, each in a process of its own."""
-        peers = [in_new_process(run_peer, m, theirs, cap=CAP + 15) for m in PEERS.values()]
+        """Time each library in a process of its own."""
+        peers = {
+            peer: in_new_process(run_peer, module, theirs, cap=CAP + 15)
+            for peer, module in PEERS.items()
+            if (peer, ours.model) != ("sklearnex", "OneClassSVM")  # it has none
+        }
         model = f"{len(set(ours.y))} classes" if ours.model == "SVC" else f"`{ours.model}`"
         setting = "ν = {nu:g}" if "nu" in ours.settings else "C = {C:g}"
         size = "{:,} × {:,}".format(*ours.X.shape)
         description = [name, size, f"{model}, {setting.format(**ours.settings)}"]
         return cls(description, in_new_process(run_ours, ours), peers)
 
-    def speed_ups(self, field: str) -> list[float]:
-        """Over each peer, in "fit" or "score"."""
-        return [(getattr(p, field) if p else CAP) / getattr(self.ours, field) for p in self.peers]
+    def speed_up(self, peer: str, field: str) -> float:
+        """In "fit" or "score". It is a lower bound if the peer was stopped."""
+        run = self.peers[peer]
+        return (getattr(run, field) if run else CAP) / getattr(self.ours, field)
 
     def row(self, field: str) -> list[str]:
-        """Our time, our speed-ups, and how far each peer's values of f are from ours."""
-        ratios = zip(self.peers, self.speed_ups(field), strict=True)
-        apart = [
-            f"{np.abs(p.values - self.ours.values).max():.1g}" if p else "–" for p in self.peers
+        """Our time, our speed-ups, and how far scikit-learn's values of f are from ours."""
+        speed_ups = [
+            "over " * (self.peers[peer] is None) + _times(self.speed_up(peer, field))
+            if peer in self.peers
+            else "–"
+            for peer in PEERS
         ]
-        return [
-            *self.description,
-            duration(getattr(self.ours, field)),
-            *("over " * (peer is None) + _times(ratio) for peer, ratio in ratios),
-            " / ".join(apart),
-        ]
+        theirs = self.peers["scikit-learn"]
+        apart = f"{np.abs(theirs.values - self.ours.values).max():.1g}" if theirs else "–"
+        return [*self.description, duration(getattr(self.ours, field)), *speed_ups, apart]
 
 
 def report(title: str, races: list[Race], field: str = "fit", mean: bool = True) -> None:
     """Print a table of races."""
     rows = [race.row(field) for race in races]
     if mean:
-        columns = zip(*(race.speed_ups(field) for race in races), strict=True)
+        columns = ([race.speed_up(p, field) for race in races if p in race.peers] for p in PEERS)
         means = [f"**{geometric_mean(column):.3g}×**" for column in columns]
         rows.append(["geometric mean", "", "", "", *means, ""])
     table(title, ["data", "size", "problem", "our time", *PEERS, "difference in f"], rows)

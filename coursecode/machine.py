@@ -34,8 +34,8 @@ class KernelMachine:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "centres", self.kernel.prepare(self.centres))
-        if not sparse.issparse(self.weights):
-            object.__setattr__(self, "weights", np.asarray(self.weights, dtype=float))
+        as_array = sparse.csr_array if sparse.issparse(self.weights) else np.asarray
+        object.__setattr__(self, "weights", as_array(self.weights, dtype=float))
         if self.weights.shape[-1:] != self.centres.shape[:1]:
             raise ValueError(
                 f"There are {self.centres.shape[0]} centres, "

@@ -41,17 +41,17 @@ class FreshRows:
         affordable = max(math.isqrt(int(budget) // np.dtype(tiles.dtype).itemsize), 256)
         #: With an eighth of the rows, SMO's steps take about as long as the sums that follow them.
         self.set_size = min(max(len(items) // 8, 1024), 4096, affordable)
-        #: The block of all the items, once there has been one.
-        self.whole: Block | None = None
+        #: The last block and its rows, if it held every item and so may be asked for again.
+        self.kept: tuple[Block, Array] | None = None
 
     def block(self, positions: Array, diagonal: Array) -> Block:
         """K among these items."""
         points, rows, size = self.tiles.points, self.items[positions], len(positions)
-        if self.whole and self.whole.source and np.array_equal(rows, self.whole.source.rows):
-            return self.whole
+        if self.kept and np.array_equal(rows, self.kept[1]):
+            return self.kept[0]
         table, slots = padded_table(size, size, self.tiles.dtype), np.full(size, -1)
         block = Block(table, slots, diagonal, Source(points, rows, panels_of(points, rows)))
-        self.whole = block if size >= len(self.items) else None
+        self.kept = (block, rows) if size >= len(self.items) else None
         return block
 
     def sums(self, block: Block, positions: Array, weights: Array) -> Array:
@@ -61,9 +61,8 @@ class FreshRows:
         sums, is_outside = np.empty(len(self.items)), np.ones(len(self.items), bool)
         sums[positions], is_outside[positions] = inside, False
         if len(outside := is_outside.nonzero()[0]):
-            sums[outside] = self.tiles.sums(
-                self.items[positions[moved]], weights[moved], self.items[outside]
-            )
+            rows = self.items[positions[moved]]
+            sums[outside] = self.tiles.sums(rows, weights[moved], self.items[outside])
         return sums
 
 

@@ -66,6 +66,8 @@ class Expansion(NamedTuple):
 
     def points(self, X: Items, rows: Array, dtype: Any = np.float64) -> Points:
         """These rows, made ready for :mod:`~coursecode.engine.products`."""
+        if X.shape[1] != len(self.centre):  # compiled code would read past the end
+            raise ValueError(f"X has {X.shape[1]} features, where {len(self.centre)} are needed.")
         if sparse.issparse(X) and self.mostly_zero:
             moved = shifted(X[rows], self.centre) * self.scale
             norms, values = squared_norms(moved), moved.data.astype(dtype)

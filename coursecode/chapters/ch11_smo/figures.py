@@ -103,6 +103,7 @@ def step_counts(ax: Axes, counts: Mapping[str, int]) -> Axes:
     bars = ax.barh(list(counts), list(counts.values()), color=BLUE, height=0.6)
     ax.bar_label(bars, fmt="{:,.0f}", padding=4)
     ax.set(xlim=(0, 1.25 * max(counts.values())), xlabel="steps taken")
+    ax.locator_params(axis="x", nbins=5)
     ax.invert_yaxis()
     return ax
 
