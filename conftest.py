@@ -54,6 +54,7 @@ def pytest_configure():
 def pytest_collection_finish():
     """The libraries and tests are here to stay, so the garbage collector can stop visiting them."""
     gc.freeze()
+    gc.set_threshold(20_000)  # SymPy makes objects so fast that 700 would have it always at work
 
 
 def pytest_collectstart(collector):
