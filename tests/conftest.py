@@ -19,7 +19,7 @@ expect.set_options(timeout=120_000)
 
 # Chromium would build the address bar's two pop-ups for each window, which takes it a second.
 UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup"
-# A test's Python ends before optimising its WebAssembly has paid. Node.js does optimise it.
+# A test's Python ends before optimising its WebAssembly has paid. Node.js and Firefox do optimise.
 QUICK_START = "--js-flags=--liftoff-only"
 # A page that asks another host gets no answer. Playwright's routes would switch the cache off.
 NO_OTHER_HOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"

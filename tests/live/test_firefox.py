@@ -11,13 +11,6 @@ from websocket import create_connection
 
 CONTROL, ENTER, TAB, RIGHT = "\ue009", "\ue007", "\ue004", "\ue014"
 
-# The site is at 127.0.0.1, so Firefox needs to look up no name. As in Chromium, Python ends before
-# optimising its WebAssembly has paid.
-PREFERENCES = """
-user_pref("network.dns.disabled", true);
-user_pref("javascript.options.wasm_optimizingjit", false);
-"""
-
 UNTIL = """async function until(find) {
     for (let tries = 0; tries < 900; tries++) {
         if (find()) return find();
@@ -73,7 +66,8 @@ def firefox(tmp_path):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Firefox is not installed")
-    (tmp_path / "user.js").write_text(PREFERENCES)
+    # The site is at 127.0.0.1, so Firefox needs to look up no name.
+    (tmp_path / "user.js").write_text('user_pref("network.dns.disabled", true);')
     command = [program, "--headless", "--profile", tmp_path, "--remote-debugging-port", "0"]
     home = os.environ | {"HOME": str(tmp_path)}
     with subprocess.Popen(command, env=home, stderr=subprocess.PIPE, text=True) as process:
