@@ -6,7 +6,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from threadpoolctl import threadpool_info
 
 from coursecode.engine.threads import share_the_cores, spread
-from coursecode.kernels import Gaussian, Polynomial
+from coursecode.kernels import Gaussian, Laplacian, Polynomial
 from coursecode.machine import KernelMachine
 
 
@@ -39,3 +39,24 @@ def test_an_error_in_one_tile_reaches_the_caller_and_blas_is_restored():
     with pytest.raises(ZeroDivisionError), share_the_cores():
         spread(lambda item: 1 / (item - 50), range(100))
     assert threadpool_info() == before
+
+
+@pytest.mark.parametrize("kernel", [Gaussian(5.0), Laplacian(30.0)], ids=repr)
+@pytest.mark.parametrize("width", [20, 40])
+def test_prepared_rows_of_the_wrong_width_are_refused(kernel, width):
+    rng = np.random.default_rng(0)
+    f = KernelMachine(kernel, rng.normal(size=(256, 30)), np.ones(256))
+    with pytest.raises(ValueError, match="features"):
+        f.evaluate(rng.normal(size=(1024, width)))
+
+
+@pytest.mark.parametrize("form", [sparse.csc_array, sparse.coo_matrix, sparse.lil_array])
+def test_weights_in_any_sparse_format(form):
+    rng = np.random.default_rng(0)
+    centres, X, weights = (
+        rng.normal(size=(300, 3)),
+        rng.normal(size=(200, 3)),
+        rng.integers(2, size=(4, 300)),
+    )
+    f = KernelMachine(Gaussian(), centres, form(weights))
+    np.testing.assert_allclose(f(X), Gaussian()(X, centres) @ weights.T)

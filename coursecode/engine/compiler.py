@@ -1,4 +1,8 @@
-"""Compile a function with numba, which keeps the result in ``__pycache__``."""
+"""Compile a function with numba, which keeps the result in ``__pycache__``.
+
+numba compiles a function afresh for each literal that it is given. So compiled code passes
+``np.int64(0)`` where Python would pass 0.
+"""
 
 from collections.abc import Callable
 from typing import Any

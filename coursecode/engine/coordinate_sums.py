@@ -152,6 +152,8 @@ def _sparse_sums(kind: int, X: Items, Z: Items) -> Array:
 
 def compiled_sums(X: Items, Z: Items, term: Callable[[Any, Any], Any]) -> Array:
     """The matrix of Σₗ term(xᵢₗ, zⱼₗ)."""
+    if X.shape[1] != Z.shape[1]:  # compiled code would read past the end
+        raise ValueError(f"Rows of {X.shape[1]} and of {Z.shape[1]} features cannot be compared.")
     kind = _TERMS.index(term)
     if sparse.issparse(X) or sparse.issparse(Z):
         return _sparse_sums(kind, sparse.csr_array(X), sparse.csr_array(Z))

@@ -226,7 +226,7 @@ def largest(typing: Any, lanes: Any) -> Any:
 
 @_instruction
 def total(typing: Any, lanes: Any) -> Any:
-    """The sum over the lanes. Each term goes through at most four additions."""
+    """The sum over the lanes. Each of 16 terms goes through four additions."""
     return _by_halves(ir.IRBuilder.fadd, lanes)
 
 

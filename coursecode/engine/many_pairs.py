@@ -60,15 +60,17 @@ class QuickPairs:
     @classmethod
     def of(cls, gram: Gram, rows_of: list[Array], upper: Array, tol: float) -> Self | None:
         """None if the short cut does not apply. A linear kernel's model needs its w."""
-        sizes, every = sorted(map(len, rows_of)), np.arange(len(gram))
-        worthwhile = sum(sizes) * (len(sizes) - 1) >= _FEWEST_ROWS and gram.X.size <= _MOST_NUMBERS
-        if not (worthwhile and is_small_enough(sizes[0] + sizes[1], math.inf) and gram.expansion):
+        X, sizes = gram.X, sorted(map(len, rows_of))
+        if sum(sizes) * (len(sizes) - 1) < _FEWEST_ROWS or math.prod(X.shape) > _MOST_NUMBERS:
             return None
-        if is_linear(gram.kernel):
+        smallest_fits = is_small_enough(sizes[0] + sizes[1], math.inf)
+        if is_linear(gram.kernel) or not smallest_fits or not gram.expansion:
             return None
+        every, used, diagonal = np.arange(len(gram)), np.concatenate(rows_of), np.zeros(len(gram))
+        diagonal[used] = gram.kernel.evaluate_diagonal(X[used])  # a dropped row may overflow
         with np.errstate(over="ignore"):  # float32_suits will refuse what overflows
-            single = gram.expansion.points(gram.X, every, np.float32)
-        return cls(single, gram.expansion.points(gram.X, every), gram.diagonal, rows_of, upper, tol)
+            single, double = (gram.expansion.points(X, every, t) for t in (np.float32, np.float64))
+        return cls(single, double, diagonal, rows_of, upper, tol)
 
     def solve(self, negative: int, positive: int, cache_size: float) -> PairResult | None:
         """What the short cut makes of two classes, unless they are too large for it."""
@@ -95,8 +97,10 @@ def _solve(
         rows[t], y[t] = (positive[p], sign) if is_positive else (negative[t - p], -sign)
         low[t], high[t] = min(y[t] * upper[rows[t]], 0), max(y[t] * upper[rows[t]], 0)
         p += is_positive
-    steps = STEPS_PER_ROW * max(n, 1000)
-    v, scores = solve_among(single, double, rows, diagonal[rows], y, low, high, tol, steps)
+    steps, is_margin = STEPS_PER_ROW * max(n, 1000), np.bool_(True)
+    v, scores = solve_among(
+        single, double, rows, diagonal[rows], y, low, high, tol, steps, is_margin
+    )
     certified, b, first, last, margin = False, 0.0, 0.0, 0.0, 0.0
     if len(scores):
         certified, b, first, last, margin = _finish(y, v, scores, low, high, tol)

@@ -2,7 +2,7 @@
 
 With a large C, SMO zigzags along a narrow valley. Its net change d over the last few dozen steps
 points along the valley, and Kd is known already, since it is the fall in the residuals. So the
-best step along d costs little. This is the method of parallel tangents, kept within the box.
+best step along d costs little. It is chapter 11's best step, with d in place of a pair.
 """
 
 import numpy as np

@@ -19,6 +19,7 @@ from coursecode.engine.stopping import next_aim
 from coursecode.engine.sums import add_rows
 from coursecode.kernels.items import Array
 from coursecode.qp import QuadraticProgram
+from coursecode.qp.finishing import asks_for_a_margin
 
 __all__ = ["STEPS_PER_ROW", "in_one_call", "is_small_enough", "solve_among"]
 
@@ -43,7 +44,8 @@ def in_one_call(
         return program.start, None
     X, terms = gram.centred(gram.X), (gram.diagonal, program.linear, program.low, program.high)
     single, double = (gram.expansion.points(X, every, dtype) for dtype in (np.float32, np.float64))
-    v, scores = solve_among(single, double, every, *terms, tol, max_steps)
+    stretch = asks_for_a_margin(program)
+    v, scores = solve_among(single, double, every, *terms, tol, max_steps, stretch)
     if not len(scores):
         return v, None
     if is_linear(gram.kernel):
@@ -55,7 +57,8 @@ def in_one_call(
 @compiled()
 def solve_among(
     single: Points, double: Points, rows: Array,
-    diagonal: Array, linear: Array, low: Array, high: Array, tol: float, steps: int,
+    diagonal: Array, linear: Array, low: Array, high: Array,
+    tol: float, steps: int, may_stretch: bool,
 ) -> tuple[Array, Array]:  # fmt: skip
     """v for some rows of the points, which come in float32 and float64, and scores to certify from.
 
@@ -70,7 +73,7 @@ def solve_among(
     K, slots = aligned(single.values, n * width).reshape(n, width), np.full(n, -1)
     support = v.nonzero()[0]
     while True:
-        aim = next_aim(r, v, low, high, tol, tol, objective, np.bool_(True))
+        aim = next_aim(r, v, low, high, tol, tol, objective, may_stretch)
         if not aim:
             break
         if steps <= 0:

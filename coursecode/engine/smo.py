@@ -137,8 +137,8 @@ def smo_on_block(
         falling[t] = r[t] if is_row and v[t] > low[t] else np.inf
         diagonal[t], gains[t] = true_diagonal[t] if is_row else 1, 0
         used += is_row and slots[t] >= 0
-    none = np.int64(0)
-    steps, (top, bottom) = 0, _update(rising, falling, 0.0, gains.reshape(1, width), none, none)
+    at = np.int64(0)  # an update of length 0 finds the first extremes
+    steps, (top, bottom) = 0, _update(rising, falling, 0.0, gains.reshape(1, width), at, at)
     while steps < max_steps and top - bottom > tol:
         i = _position(rising, top)
         if source is not None and slots[i] < 0:

@@ -68,29 +68,31 @@ def solve(
     tol: float = 1e-3,
     cache_size: float = DEFAULT_CACHE_SIZE,
     report: Report = lambda violation: None,
+    share: float = 1.0,
 ) -> Optimum:
     """An optimum that certifies within ``tol``. ``program.K`` is a :class:`~.gram.Gram`.
 
     It uses about ``cache_size`` MB, and tells ``report`` from time to time how far there is to go.
+    If several programs are solved at once, this one has only a ``share`` of the memory.
     """
     with share_the_cores(), np.errstate(all="ignore"):  # whatever overflows will not certify
         if not program.K.diagonal.max() < _LARGEST_VALUE:
             raise OverflowError(OVERFLOW)
         refuse_coinciding(program)
-        return _Search(program, tol, 1e6 * cache_size, report).run()
+        return _Search(program, tol, 1e6 * cache_size, share, report).run()
 
 
 class _Search:
     """The turns that the methods take on one program."""
 
     def __init__(
-        self, program: QuadraticProgram, tol: float, budget: float, report: Report
+        self, program: QuadraticProgram, tol: float, budget: float, share: float, report: Report
     ) -> None:
         self.program, self.tol, self.report = program, tol, report
         self.gram, self.n = program.K, len(program.K)
         self.dimension = explicit_dimension(self.gram.kernel, self.gram.X)
-        self.affordable_rank = int((budget + _NEWTON_MEMORY) // (9 * self.n))
-        self.budget = budget
+        self.affordable_rank = int(share * (budget + _NEWTON_MEMORY) // (9 * self.n))
+        self.budget = share * budget
         #: The kinds of coordinates in which Newton's method has failed.
         self.tried: set[str] = set()
         #: Where SMO is to go on from, and its state once it has.

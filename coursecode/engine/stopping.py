@@ -6,8 +6,11 @@ from coursecode.kernels.items import Array
 
 __all__ = ["intercept", "next_aim", "slack_and_gap"]
 
-#: SMO stops when the certificate should pass with this share of tol.
-_SHARE_OF_TOL = 0.85
+#: SMO stops when the certificate should pass with this share of tol, a little less than it allows.
+_FORECAST_SHARE = 0.85
+#: SMO aims a little lower than it needs to, since its residuals are float32 and the gap is only
+#: roughly in proportion to the violation. It never aims more than a thousand times lower at once.
+_SHORT_OF_GOAL, _SHORT_OF_FORECAST, _DEEPEST_CUT = 0.95, 0.85, 1e-3
 #: The forecast is made once the violation is within this many times tol.
 _NEAR = 10
 
@@ -54,13 +57,14 @@ def next_aim(
     if not violation > (goal if goal > tol else 0):
         return 0.0
     if violation > _NEAR * tol or goal > tol:
-        return 0.95 * goal
+        return _SHORT_OF_GOAL * goal
     b, _, at_C = intercept(r, v, low, high)
     slack, gap = slack_and_gap(r, v, low, high, b)
     relative_gap = gap / objective
     if may_stretch and not at_C and not relative_gap < 2 * slack:
-        relative_gap = 2.1 * slack  # stretching f by 1 + slack leaves no loss, and ‖w‖² that larger
-    excess = max(slack, relative_gap) / (_SHARE_OF_TOL * tol)
+        # Stretching f by 1 + slack leaves no loss, and adds just over 2 · slack of ‖w‖² to it.
+        relative_gap = 2.1 * slack
+    excess = max(slack, relative_gap) / (_FORECAST_SHARE * tol)
     if excess > max(1, violation / goal):
-        return max(0.85 / excess, 1e-3) * violation
-    return 0.95 * goal if violation > goal else 0.0
+        return max(_SHORT_OF_FORECAST / excess, _DEEPEST_CUT) * violation
+    return _SHORT_OF_GOAL * goal if violation > goal else 0.0

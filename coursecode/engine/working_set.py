@@ -25,12 +25,15 @@ from coursecode.engine.stopping import next_aim
 from coursecode.engine.tiles import ProductTiles, Tiles
 from coursecode.kernels.items import Array
 from coursecode.qp import QuadraticProgram
+from coursecode.qp.finishing import asks_for_a_margin
 
 __all__ = ["WorkingSets"]
 
 #: A working set is solved until its violation has fallen this many times, or for this many steps a
 #: row. More would be wasted, since the other multipliers are about to change its residuals.
 _INNER_GAIN, _INNER_STEPS = 4, 4
+#: Near the end it goes to this share of the aim, so that those changes leave it within the aim.
+_PAST_THE_AIM = 0.7
 #: Rows are set aside if half of them can be, from among more than this many.
 _FEWEST_TO_SHRINK = 128
 #: A row stays if it is within this share of the violation of being in a violating pair.
@@ -74,9 +77,9 @@ class WorkingSets(Descent):
             single.points, single.rows, gram.diagonal, program.low, program.high, tol
         ):
             self.tiles = gram.tiles(np.float64)
-        #: How far each vᵢ has travelled since r was exact. It bounds the rounding in r.
+        #: How far each vᵢ has travelled since all of r was exact. It bounds the rounding in r.
         self.travel = np.zeros(len(gram))
-        #: The size of all the traces of v that r may have lost track of.
+        #: The total of the tiny multipliers that were dropped before r was corrected.
         self.traces = 0.0
         self.sets = self.failures = 0
         if program.start.any():
@@ -86,7 +89,7 @@ class WorkingSets(Descent):
 
     def descend(self, goal: float, max_steps: int) -> bool:
         everything = _Level(self.program, np.arange(len(self.v)), self.v, self.r)
-        self._descend(everything, goal, max_steps, may_stretch=not self.program.total)
+        self._descend(everything, goal, max_steps, may_stretch=asks_for_a_margin(self.program))
         return self.steps < max_steps
 
     def learn_from(self, failed: Candidate) -> None:
@@ -152,7 +155,7 @@ class WorkingSets(Descent):
             chosen = np.arange(len(level.rows))
         else:
             chosen = next_set(*level.state, level.chosen, level.moved, source.set_size, self.sets)
-            aim = max((top - bottom) / _INNER_GAIN, 0.7 * aim)
+            aim = max((top - bottom) / _INNER_GAIN, _PAST_THE_AIM * aim)
         rows, positions, size = level.rows[chosen], level.positions[chosen], len(chosen)
         block = source.block(positions, self.program.K.diagonal[rows])
         r, v, low, high = (values[chosen] for values in level.state)

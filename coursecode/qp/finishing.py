@@ -8,7 +8,7 @@ import numpy as np
 from coursecode.kernels.items import Array
 from coursecode.qp.program import Optimum, QuadraticProgram
 
-__all__ = ["finished"]
+__all__ = ["asks_for_a_margin", "finished"]
 
 #: f counts as constant if it varies by less than this over the training rows.
 _FLAT = 1e-9
@@ -52,10 +52,14 @@ def _stretch(program: QuadraticProgram, optimum: Optimum, noise: float) -> float
     rounding = 4 * noise + 1e-14 * (1 + abs(optimum.b))
     with np.errstate(divide="ignore", invalid="ignore"):
         smallest = float(((optimum.scores + optimum.b) / program.linear).min()) - rounding
-    if not 0.5 < smallest < 1 or program.total:
+    if not 0.5 < smallest < 1:
         return 0.0
     C, sizes = program.high - program.low, np.abs(optimum.v)
     if smallest > 1 - 1e-9 and C.max() * len(C) < 1e3 * sizes.sum():
         return 0.0  # the loss is under a millionth of the objective, so keep the exact answer
-    is_a_margin = ((program.high + program.low) * program.linear > 0).all()
-    return 1 / smallest if is_a_margin and (sizes < smallest * C).all() else 0.0
+    return 1 / smallest if asks_for_a_margin(program) and (sizes < smallest * C).all() else 0.0
+
+
+def asks_for_a_margin(program: QuadraticProgram) -> bool:
+    """Whether each loss is zero once f is far enough from 0 on one side, as for a classifier."""
+    return not program.total and bool(((program.high + program.low) * program.linear > 0).all())

@@ -53,9 +53,10 @@ class Pair:
         tol: float,
         cache_size: float,
         report: Callable[[float], None],
-        start: Array | None = None,
+        share: float,
+        start: Array | None,
     ) -> FittedPair:
-        """Solve it, from α = 0 or from ``start``.
+        """Solve it, from α = 0 or from ``start``, with this share of the memory.
 
         The first row's class is −1 to the solver, so that names change nothing.
         """
@@ -67,7 +68,7 @@ class Pair:
             else:
                 program = problem.program(self.gram)
                 program = program if start is None else replace(program, start=start * problem.y)
-                found = Solution.of(solve(program, tol, cache_size, report))
+                found = Solution.of(solve(program, tol, cache_size, report, share))
         except NotSeparableError as error:
             point = error.point if self.columns is None else self._widened(error.point).toarray()[0]
             raise NotSeparableError(self.rows[error.rows], error.weights, point) from None
@@ -131,7 +132,7 @@ class Pairs:
             else:
                 pair = self[index]
                 start = found.alpha_of(pair.rows) if found else None
-                fit = pair.solve(solver, tol, share * cache_size, report, start)
+                fit = pair.solve(solver, tol, cache_size, report, share, start)
             bar.next_pair()
             return fit
 

@@ -17,7 +17,7 @@ class Progress:
             self.bar = tqdm(total=pairs, bar_format="Fitting {percentage:3.0f}%|{bar}| {elapsed}")
 
     def report(self, violation: float) -> None:
-        """Note how far the present pair of classes is from optimal."""
+        """Note how far an unfinished pair of classes is from optimal."""
         if self.bar is not None and violation > self.tol:
             self._advance(self.done + math.log(2 / violation) / math.log(2 / self.tol))
 

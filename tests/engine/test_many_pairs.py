@@ -87,3 +87,10 @@ def test_names_unused_rows_and_sparse_storage_change_nothing():
     weights = np.r_[np.ones(len(y)), 0, 0]
     padded = SVM(Gaussian()).fit(np.r_[X, X[:2]], np.r_[y, 3, 99], weights)
     assert_array_equal(padded.support_, model.support_)
+
+
+def test_a_dropped_row_may_overflow():
+    X, y = classes()
+    X[0], weights = 1e60, np.r_[0, np.ones(len(y) - 1)]
+    model = SVM(Polynomial(3, 1)).fit(X, y, weights)
+    assert_array_equal(model.support_, 1 + SVM(Polynomial(3, 1)).fit(X[1:], y[1:]).support_)
