@@ -28,7 +28,9 @@ serve: current
 pdf: current
 	$(BIN)/python -m coursecode.site.pdf
 
+# The tests start many Pythons. Compiling first spares each one if it may not keep bytecode.
 test: $(READY)
+	$(BIN)/python -m compileall -q coursecode
 	$(BIN)/pytest
 
 lint: $(READY)
