@@ -20,6 +20,7 @@ from coursecode.engine.products import Points
 from coursecode.engine.selection import extremes
 from coursecode.engine.stopping import intercept, slack_and_gap
 from coursecode.kernels.items import Array
+from coursecode.qp.certificate import STRICT
 
 __all__ = ["PairResult", "QuickPairs"]
 
@@ -27,6 +28,8 @@ __all__ = ["PairResult", "QuickPairs"]
 _FEWEST_ROWS = 5000
 #: The copies of X take 12 bytes for each of its numbers, so at most 200 MB.
 _MOST_NUMBERS = 2**24
+#: Σvᵢ is held to this share of what the certificate allows, since that sums in another order.
+_STRICTER = 1e-3
 
 
 class PairResult(NamedTuple):
@@ -91,10 +94,9 @@ def _solve(
     # As in Pair.solve, the rows are in order, and the first one's class is −1 to the solver.
     sign = 1.0 if negative[0] < positive[0] else -1.0
     for t in range(n):
-        is_positive = p < len(positive) and (
-            t - p == len(negative) or positive[p] < negative[t - p]
-        )
-        rows[t], y[t] = (positive[p], sign) if is_positive else (negative[t - p], -sign)
+        q = t - p  # p and q count the positive and negative rows that are placed already
+        is_positive = p < len(positive) and (q == len(negative) or positive[p] < negative[q])
+        rows[t], y[t] = (positive[p], sign) if is_positive else (negative[q], -sign)
         low[t], high[t] = min(y[t] * upper[rows[t]], 0), max(y[t] * upper[rows[t]], 0)
         p += is_positive
     steps, is_margin = STEPS_PER_ROW * max(n, 1000), np.bool_(True)
@@ -119,17 +121,14 @@ def _finish(
         smallest = min(smallest, y[t] * (scores[t] + b))
         fullest = max(fullest, abs(v[t]) / (high[t] - low[t]))
         total, size, w_squared = total + v[t], size + abs(v[t]), w_squared + v[t] * scores[t]
+    sums_to_zero = abs(total) <= _STRICTER * min(tol, STRICT) * size
     # As in qp/finishing.py: with no multiplier at C, lift every functional margin to 1.
     smallest -= 1e-12 * (1 + size)
     for factor in (1 / smallest if not at_C and max(fullest, 0.5) < smallest else 1.0, 1.0):
         r, stretched = y - factor * scores, factor * v
         slack, gap = slack_and_gap(r, stretched, low, high, factor * b)
         dual, allowed = factor * size - factor**2 * w_squared / 2, SHARE_OF_TOL * tol
-        if (
-            slack <= allowed
-            and gap <= allowed * dual
-            and abs(total) <= 1e-3 * min(tol, 1e-6) * size
-        ):
+        if slack <= allowed and gap <= allowed * dual and sums_to_zero:
             for t in range(len(v)):
                 v[t] = stretched[t]
             first, last = (factor * b, factor * b) if free else extremes(r, v, low, high)

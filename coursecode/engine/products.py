@@ -2,8 +2,8 @@
 
 A library's matrix product would write every x·z to memory, for ``exp`` to read back. With few
 features that costs several times as much as the arithmetic. The layout is the usual one for matrix
-products (Goto and van de Geijn, 2008): one side is copied into *panels*, which hold the first
-coordinate of 16 points (8 in float64), then their second coordinate, and so on.
+products: one side is copied into *panels*, which hold the first coordinate of 16 points (8 in
+float64), then their second coordinate, and so on.
 """
 
 from typing import Any, NamedTuple

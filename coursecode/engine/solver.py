@@ -128,9 +128,7 @@ class _Search:
 
     def _is_tall_and_thin(self) -> bool:
         """Whether Newton's method is the quicker from the start."""
-        mostly_zero = (
-            sparse.issparse(self.gram.X) and self.dimension > 128
-        )  # only SMO exploits that
+        mostly_zero = sparse.issparse(self.gram.X) and self.dimension > 128  # a help only to SMO
         is_tall = self.n >= max(400, 10 * self.dimension)
         return is_linear(self.gram.kernel) and is_tall and not mostly_zero
 

@@ -140,11 +140,10 @@ def shares(length: int, cost: float, longest: int = 2**62) -> list[slice]:
 
     The cost is counted in terms of an inner product. Each run starts at a multiple of 64.
     """
-    work, threads = length * cost, _threads.get()
-    count = max(
-        min(work // _LEAST_SHARE, 2 * threads - 1), work // _MOST_SHARE, -(-length // longest)
-    )
-    count = min(int(count + -count % threads if count > 1 else 1), blocks := -(-length // 64))
+    work, threads, blocks = length * cost, _threads.get(), -(-length // 64)
+    worthwhile = min(work // _LEAST_SHARE, 2 * threads - 1)
+    count = int(max(worthwhile, work // _MOST_SHARE, -(-length // longest), 1))
+    count = min(count + -count % threads if count > 1 else 1, blocks)  # as many for each thread
     return [
         slice(blocks * i // count * 64, min(blocks * (i + 1) // count * 64, length))
         for i in range(count)

@@ -16,12 +16,12 @@ from coursecode.kernels.items import Array
 from coursecode.kkt import Condition, KKTReport
 from coursecode.qp.program import QuadraticProgram
 
-__all__ = ["IF_SEMIDEFINITE", "Certificate", "ExplicitWeights", "assess"]
+__all__ = ["IF_SEMIDEFINITE", "STRICT", "Certificate", "ExplicitWeights", "assess"]
 
 IF_SEMIDEFINITE = ", if K is positive semidefinite"
 #: The dual objective is a lower bound only at a feasible v, and with w = Σvᵢφ(xᵢ). So those are
 #: held to this share of their terms, however loose the tolerance on f is.
-_STRICT = 1e-6
+STRICT = 1e-6
 
 
 @dataclass(frozen=True, repr=False)
@@ -107,7 +107,7 @@ def assess(
     dual = program.linear @ v - dual_w_squared / 2
 
     sizes = np.abs(v)
-    strict = min(tol, _STRICT)
+    strict = min(tol, STRICT)
     outside_box = np.maximum(np.maximum(program.low - v, v - program.high), 0)
     report = KKTReport(
         _stationarity(v.sum() - program.total, sizes.sum(), weights, strict),
