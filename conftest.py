@@ -41,8 +41,8 @@ def pytest_xdist_auto_num_workers(config):
     paths = {Path(argument.partition("::")[0]) for argument in config.args}
     if len(paths) == 1 and paths.pop().is_file():
         return 0
-    # One more than there are cores, since a worker often waits for a browser or a kernel.
-    return min(cpu_count() + 1, MOST_WORKERS) if cpu_count() > 1 else 0
+    workers = min(cpu_count(), MOST_WORKERS)
+    return workers if workers > 1 else 0
 
 
 def pytest_configure():
