@@ -28,8 +28,8 @@ WRONG_SOLVER = """
 import dataclasses as _dataclasses
 import coursecode.svm.pairs as _pairs
 def _wrong(*arguments, solve=_pairs.solve):
-    solution = solve(*arguments)
-    return _dataclasses.replace(solution, alpha=1.01 * solution.alpha)
+    optimum = solve(*arguments)
+    return _dataclasses.replace(optimum, v=1.01 * optimum.v)
 _pairs.solve = _wrong
 """
 
