@@ -29,11 +29,16 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+COMMAND_LINES = {}  # finding one out starts a browser, so each worker does that once
+
+
 def arguments_for(playwright, path):
     """Only the last list of disabled features counts, so ours must repeat Playwright's own."""
-    with playwright.chromium.launch(executable_path=path) as plain:
-        command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
-    disabled = re.findall(r"--disable-features=(\S+)", command)
+    if path not in COMMAND_LINES:
+        with playwright.chromium.launch(executable_path=path) as plain:
+            info = plain.new_browser_cdp_session().send("SystemInfo.getInfo")
+        COMMAND_LINES[path] = info["commandLine"]
+    disabled = re.findall(r"--disable-features=(\S+)", COMMAND_LINES[path])
     return [f"--disable-features={','.join([*disabled, UNSEEN])}", QUICK_START, NO_OTHER_HOST]
 
 
