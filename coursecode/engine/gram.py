@@ -56,8 +56,6 @@ class Gram:
     @cached_property
     def diagonal(self) -> Array:
         """|k(xᵢ, xᵢ)| for the centred items. A conditionally definite k can be negative there."""
-        if not is_linear(self.kernel) and self.X.size <= _LARGEST_COPY:
-            return np.abs(self.kernel.evaluate_diagonal(self.X))
         parts = (self.centred(self.X[part]) for part in self.parts(len(self)))
         return np.abs(np.concatenate([self.kernel.evaluate_diagonal(items) for items in parts]))
 

@@ -96,12 +96,12 @@ class Entrywise(Unary):
             return self.kernel.strictly_positive and bool(self.slope(1.0) > 0)
 
     def evaluate(self, X: Items, Z: Items) -> Array:
-        return self.checked_apply(self.kernel.evaluate(X, Z))
+        return self._checked_apply(self.kernel.evaluate(X, Z))
 
     def evaluate_diagonal(self, X: Items) -> Array:
-        return self.checked_apply(self.kernel.evaluate_diagonal(X))
+        return self._checked_apply(self.kernel.evaluate_diagonal(X))
 
-    def checked_apply(self, values: Array) -> Array:
+    def _checked_apply(self, values: Array) -> Array:
         """:meth:`apply`, with an overflow turned into an error that names this kernel."""
         with self.refusing_overflow():
             return self.apply(values)
